@@ -1,0 +1,19 @@
+# frozen_string_literal: true
+
+source "https://rubygems.org"
+
+gemspec
+
+gem "activejob", ">= 7.2"
+gem "activerecord", ">= 7.2"
+gem "railties", ">= 7.2"
+
+gem "mysql2"
+gem "pg"
+gem "sqlite3"
+
+gem "rake"
+gem "rake-compiler"
+gem "rbs"
+gem "rspec"
+gem "rubocop"

@@ -1,0 +1,101 @@
+//! `Native::Builder`: takes ratings a batch at a time.
+
+use magnus::{
+    Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*,
+};
+use recommendable_core::dataset::{self, Rating};
+use recommendable_core::input::batch::{self, Shape};
+use recommendable_core::lists::format::StoredKey;
+
+use crate::dataset::Dataset;
+use crate::errors::{error, guarded};
+use crate::held::Held;
+use crate::options::{Options, variant};
+use crate::{background, convert};
+
+pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
+    let class = native.define_class("Builder", ruby.class_object())?;
+    class.undef_default_alloc_func();
+    class.define_singleton_method("open", function!(|| Builder(Held::new(dataset::Builder::default())), 0))?;
+    class.define_singleton_method("closed", function!(|| Builder(Held::new(dataset::Builder::closed())), 0))?;
+    class.define_method("declare", method!(Builder::declare, 3))?;
+    class.define_method("add_batch", method!(Builder::add_batch, 4))?;
+    class.define_method("add_rows", method!(Builder::add_rows, 3))?;
+    class.define_method("finish", method!(Builder::finish, 1))?;
+    class.define_method("release", method!(|builder: &Builder| builder.0.release(), 0))
+}
+
+#[magnus::wrap(class = "Recommendable::Native::Builder", free_immediately)]
+struct Builder(Held<dataset::Builder>);
+
+impl Builder {
+    fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
+        let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
+        this.0.with(ruby, |builder| guarded(ruby, || batch::declare(builder, side, &keys, rows)))?
+    }
+
+    fn add_batch(
+        ruby: &Ruby,
+        this: &Self,
+        ratings: RString,
+        rows: usize,
+        score: bool,
+        time: bool,
+    ) -> Result<(), Error> {
+        let ratings = convert::bytes(ratings);
+        this.0.with(ruby, |builder| guarded(ruby, || batch::add(builder, Shape { score, time }, &ratings, rows)))?
+    }
+
+    /// Rows are arrays, all `width` long. `before` counts the rows of earlier calls.
+    fn add_rows(ruby: &Ruby, this: &Self, rows: RArray, width: usize, before: usize) -> Result<(), Error> {
+        let rows = (0..rows.len()).map(|row| Row::new(ruby, rows.entry(row as isize)?, width, before + row + 1));
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        this.0.with(ruby, |builder| guarded(ruby, || rows.iter().try_for_each(|row| builder.add(row.rating()))))?
+    }
+
+    fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
+        let options = Options(ruby, options);
+        let (builder, duplicates) = (this.0.take(ruby)?, options.variant("duplicates")?);
+        background::run(ruby, options.get("threads")?, move |progress| builder.finish(duplicates, progress))
+            .map(Dataset::new)
+    }
+}
+
+struct Row {
+    user: Option<StoredKey<'static>>,
+    item: Option<StoredKey<'static>>,
+    score: f64,
+    time: Option<f64>,
+}
+
+impl Row {
+    fn new(ruby: &Ruby, row: Value, width: usize, number: usize) -> Result<Self, Error> {
+        let refused = |reason: &str| error(ruby, "InputError", format!("row {number}, {}, {reason}", row.inspect()));
+        let fields = RArray::from_value(row).filter(|fields| (2..=4).contains(&fields.len()));
+        let fields = fields.ok_or_else(|| refused("is not [user_id, item_id] or [user_id, item_id, score]"))?;
+        if fields.len() != width {
+            return Err(refused(&format!("has {} fields, but the first row has {width}", fields.len())));
+        }
+        let number = |position, reason| match fields.entry::<Value>(position)? {
+            value if value.is_nil() => Ok(None),
+            value if Integer::from_value(value).is_some() || Float::from_value(value).is_some() => {
+                f64::try_convert(value).map(Some)
+            }
+            value if value.is_kind_of(ruby.class_numeric()) || position == 3 && value.respond_to("utc", false)? => {
+                value.funcall("to_f", ()).map(Some)
+            }
+            _ => Err(refused(reason)),
+        };
+        Ok(Self {
+            user: convert::key(ruby, fields.entry(0)?)?,
+            item: convert::key(ruby, fields.entry(1)?)?,
+            score: if width == 2 { 1.0 } else { number(2, "has a score that is not a number")?.unwrap_or(f64::NAN) },
+            time: number(3, "has a time that is neither a Time nor a number")?.filter(|time: &f64| !time.is_nan()),
+        })
+    }
+
+    fn rating(&self) -> Rating<'_> {
+        let (user, item) = (self.user.as_ref().map(StoredKey::key), self.item.as_ref().map(StoredKey::key));
+        Rating { user, item, score: self.score, time: self.time }
+    }
+}

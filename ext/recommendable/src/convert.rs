@@ -1,0 +1,48 @@
+//! Ids and bytes between Ruby and the core.
+
+use std::borrow::Cow;
+
+use magnus::{Error, Integer, IntoValue, RArray, RString, Ruby, Symbol, Value, prelude::*};
+use recommendable_core::keys::Key;
+use recommendable_core::lists::format::StoredKey;
+
+use crate::errors::error;
+
+/// Starts the key of a Symbol. No UTF-8 string has this byte.
+const SYMBOL: u8 = 0xFF;
+
+/// None for nil.
+pub fn key(ruby: &Ruby, id: Value) -> Result<Option<StoredKey<'static>>, Error> {
+    let refused = |reason| error(ruby, "InputError", format!("the id {} {reason}", id.inspect()));
+    let key = if let Some(integer) = Integer::from_value(id) {
+        StoredKey::Integer(integer.to_i64().map_err(|_| refused("does not fit in 64 bits"))?)
+    } else if let Some(string) = RString::from_value(id) {
+        StoredKey::Text(string.to_string().map_err(|_| refused("is not valid text"))?.into_bytes().into())
+    } else if let Some(symbol) = Symbol::from_value(id) {
+        StoredKey::Text(Cow::Owned([&[SYMBOL], symbol.name()?.as_bytes()].concat()))
+    } else if id.is_nil() {
+        return Ok(None);
+    } else {
+        return Err(refused("is not an Integer, a String or a Symbol"));
+    };
+    Ok(Some(key))
+}
+
+pub fn id(ruby: &Ruby, key: Key) -> Value {
+    match key {
+        Key::Integer(integer) => integer.into_value_with(ruby),
+        Key::Text([SYMBOL, name @ ..]) => ruby.to_symbol(String::from_utf8_lossy(name)).as_value(),
+        Key::Text(text) => ruby.enc_str_new(text, ruby.utf8_encoding()).as_value(),
+    }
+}
+
+/// `[[id, score], ...]`
+pub fn scored_ids<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)>) -> RArray {
+    ruby.ary_from_iter(list.map(|(key, score)| (id(ruby, key), score)))
+}
+
+/// A copy, which the collector cannot move and other threads cannot change.
+pub fn bytes(string: RString) -> Vec<u8> {
+    // SAFETY: no Ruby code runs while the slice is alive.
+    unsafe { string.as_slice() }.to_vec()
+}

@@ -1,0 +1,23 @@
+//! `Recommendable::Native`: conversions, the GVL and errors. All arithmetic is in the core, and all defaults in Ruby.
+
+mod background;
+mod builder;
+mod convert;
+mod dataset;
+mod errors;
+mod file_rows;
+mod held;
+mod lists;
+mod options;
+
+use magnus::{Error, Module, Ruby};
+
+#[magnus::init]
+fn init(ruby: &Ruby) -> Result<(), Error> {
+    let native = ruby.define_module("Recommendable")?.define_module("Native")?;
+    options::define(ruby, native)?;
+    builder::define(ruby, native)?;
+    file_rows::define(ruby, native)?;
+    dataset::define(ruby, native)?;
+    lists::define(ruby, native)
+}

@@ -1,0 +1,71 @@
+//! `Native::Lists`, and single lists to and from their stored form.
+
+use std::sync::Arc;
+
+use magnus::{Error, RArray, RModule, RString, Ruby, Value, function, method, prelude::*};
+use recommendable_core::lists::{self, format};
+
+use crate::convert;
+use crate::errors::guarded;
+use crate::held::Held;
+
+pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
+    native.const_set("FORMAT_VERSION", format::VERSION)?;
+    native.define_singleton_method("unpack", function!(unpack, 1))?;
+
+    let class = native.define_class("Lists", ruby.class_object())?;
+    class.undef_default_alloc_func();
+    class.define_method("[]", method!(Lists::get, 1))?;
+    class.define_method("ids", method!(Lists::ids, 0))?;
+    class.define_method("size", method!(Lists::size, 0))?;
+    class.define_method("each_packed", method!(Lists::each_packed, 1))?;
+    class.define_method("release", method!(|lists: &Lists| lists.0.release(), 0))
+}
+
+/// `[ids, scores]`
+fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
+    let packed = convert::bytes(packed);
+    let list = guarded(ruby, || format::unpack(&packed))?;
+    let ids = ruby.ary_from_iter(list.iter().map(|(key, _)| convert::id(ruby, key.key())));
+    Ok((ids, ruby.ary_from_iter(list.iter().map(|&(_, score)| score))))
+}
+
+#[magnus::wrap(class = "Recommendable::Native::Lists", free_immediately)]
+pub struct Lists(Held<Arc<lists::Lists>>);
+
+impl Lists {
+    pub fn new(lists: Arc<lists::Lists>) -> Self {
+        Self(Held::new(lists))
+    }
+
+    fn get(ruby: &Ruby, this: &Self, id: Value) -> Result<RArray, Error> {
+        let lists = this.0.get(ruby)?;
+        let owner = convert::key(ruby, id)?.and_then(|key| lists.owners().index(key.key()));
+        Ok(convert::scored_ids(ruby, owner.into_iter().flat_map(|owner| lists.keyed(owner))))
+    }
+
+    fn ids(ruby: &Ruby, this: &Self) -> Result<RArray, Error> {
+        let lists = this.0.get(ruby)?;
+        Ok(ruby.ary_from_iter(lists.filled().map(|owner| convert::id(ruby, lists.owners().key(owner)))))
+    }
+
+    fn size(ruby: &Ruby, this: &Self) -> Result<usize, Error> {
+        Ok(this.0.get(ruby)?.filled().count())
+    }
+
+    /// Yields `[[key, packed list], ...]`, about `bytes` at a time.
+    fn each_packed(ruby: &Ruby, this: &Self, bytes: usize) -> Result<(), Error> {
+        let lists = this.0.get(ruby)?;
+        let mut owners = lists.filled().peekable();
+        while owners.peek().is_some() {
+            let (rows, mut size) = (ruby.ary_new(), 0);
+            while let Some(owner) = owners.next_if(|_| size < bytes) {
+                let (key, list) = (lists.owners().key(owner).to_string(), format::pack(lists.keyed(owner)));
+                size += key.len() + list.len();
+                rows.push((ruby.str_from_slice(key.as_bytes()), ruby.str_from_slice(&list)))?;
+            }
+            ruby.yield_value::<_, Value>(rows)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! Options that Ruby has checked and filled in, as the core's types.
+
+use std::str::FromStr;
+
+use magnus::{Error, RHash, RModule, Ruby, Symbol, TryConvert, function, prelude::*};
+use recommendable_core::dataset::Side;
+use recommendable_core::simd::Simd;
+use recommendable_core::similarity;
+
+use crate::errors::error;
+
+pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
+    native.define_singleton_method("simd_paths", function!(simd_paths, 0))
+}
+
+fn simd_paths(ruby: &Ruby) -> magnus::RArray {
+    ruby.ary_from_iter(Simd::available().into_iter().map(|simd| ruby.to_symbol(simd.name())))
+}
+
+/// The variant of an enum that a Symbol names.
+pub fn variant<T: FromStr>(ruby: &Ruby, name: Symbol) -> Result<T, Error> {
+    name.name()?.parse().map_err(|_| unknown(ruby, name))
+}
+
+fn unknown(ruby: &Ruby, name: Symbol) -> Error {
+    error(ruby, "OptionError", format!("unknown value {}", name.inspect()))
+}
+
+pub struct Options<'a>(pub &'a Ruby, pub RHash);
+
+impl Options<'_> {
+    pub fn get<T: TryConvert>(&self, name: &str) -> Result<T, Error> {
+        self.1.fetch(self.0.to_symbol(name))
+    }
+
+    pub fn variant<T: FromStr>(&self, name: &str) -> Result<T, Error> {
+        variant(self.0, self.get(name)?)
+    }
+
+    pub fn similarity(&self, side: Side) -> Result<similarity::Options, Error> {
+        Ok(similarity::Options {
+            metric: self.variant("metric")?,
+            missing: self.variant("missing")?,
+            min_overlap: self.get("min_overlap")?,
+            shrinkage: self.get("shrinkage")?,
+            min_score: self.get("min_score")?,
+            neighbors: self.get(if side == Side::Items { "item_neighbors" } else { "user_neighbors" })?,
+            simd: self.simd()?,
+            head: None,
+        })
+    }
+
+    fn simd(&self) -> Result<Simd, Error> {
+        let symbol: Symbol = self.get("simd")?;
+        let name = symbol.name()?;
+        Simd::available().into_iter().find(|simd| simd.name() == name).ok_or_else(|| unknown(self.0, symbol))
+    }
+}

@@ -1,0 +1,194 @@
+//! Collects rows as they stream in, then sorts them into a dataset.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use super::duplicates::Timed;
+use super::{Dataset, Duplicates, Pattern, Scores, Side, Tally};
+use crate::grouped::{Grouped, cut};
+use crate::keys::{Interner, Key};
+use crate::{Error, Progress, Result};
+
+/// Squares of larger scores, summed and multiplied, would overflow.
+const MAX_SCORE: f64 = 1e50;
+const MAX_RATINGS: usize = 4_000_000_000;
+const ROWS_BETWEEN_CHECKS: usize = 1 << 20;
+
+/// One row as it was read. A missing score is NaN.
+#[derive(Clone, Copy, Debug)]
+pub struct Rating<'a> {
+    pub user: Option<Key<'a>>,
+    pub item: Option<Key<'a>>,
+    pub score: f64,
+    pub time: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    users: Interner,
+    items: Interner,
+    /// Whether the users and items were declared beforehand.
+    closed: bool,
+    pairs: Vec<[u32; 2]>,
+    scores: Scores,
+    /// Empty until a row has a time.
+    times: Vec<f64>,
+    tally: Tally,
+}
+
+impl Builder {
+    /// A builder that skips the ratings of users and items that were not declared.
+    pub fn closed() -> Self {
+        Self { closed: true, ..Self::default() }
+    }
+
+    /// Makes a record count among the N of its side, rated or not.
+    pub fn declare(&mut self, side: Side, key: Key) -> Result<()> {
+        match side {
+            Side::Users => self.users.intern(key).map(drop),
+            Side::Items => self.items.intern(key).map(drop),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, rating: Rating) -> Result<()> {
+        self.tally.rows += 1;
+        let (Some(user), Some(item)) = (rating.user, rating.item) else {
+            self.tally.null_key += 1;
+            return Ok(());
+        };
+        let pair = if !self.closed {
+            [self.users.intern(user)?, self.items.intern(item)?]
+        } else if let (Some(user), Some(item)) = (self.users.get(user), self.items.get(item)) {
+            [user, item]
+        } else {
+            self.tally.orphaned += 1;
+            return Ok(());
+        };
+        if !rating.score.is_finite() {
+            self.tally.no_score += 1;
+            return Ok(());
+        }
+        if rating.score.abs() > MAX_SCORE {
+            let score = rating.score;
+            return Err(Error::Limit(format!("{user} gave {item} a score of {score:e}; the limit is ±{MAX_SCORE:e}")));
+        }
+        if self.pairs.len() == MAX_RATINGS {
+            return Err(Error::Limit(format!("more than {MAX_RATINGS} ratings")));
+        }
+
+        if let Some(time) = rating.time {
+            self.times.resize(self.pairs.len(), f64::NEG_INFINITY);
+            self.times.push(time);
+        }
+        self.pairs.push(pair);
+        self.scores.push(rating.score);
+        Ok(())
+    }
+
+    pub(crate) fn settle_key_types(&mut self) {
+        self.users.settle_on_one_type();
+        self.items.settle_on_one_type();
+    }
+
+    /// O(ratings × log(ratings a user)). Stars without times peak at 14 bytes a rating.
+    pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
+        let Self { users, items, mut pairs, scores, mut times, tally, .. } = self;
+        let (users, user_indices) = users.into_sorted();
+        let (items, item_indices) = items.into_sorted();
+        pairs.par_iter_mut().for_each(|[user, item]| {
+            (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
+        });
+
+        let empty = Dataset {
+            pattern: Pattern::zero((0, 0)),
+            scores: Scores::default(),
+            popularity: vec![0; items.len()],
+            users: Arc::new(users),
+            items: Arc::new(items),
+            tally,
+            undecided: Vec::new(),
+        };
+        let untimed = |score| Timed { score, time: f64::NEG_INFINITY };
+        match scores {
+            scores if !times.is_empty() => {
+                times.resize(pairs.len(), f64::NEG_INFINITY);
+                let rows = by_user(&empty, pairs, move |row| [scores.get(row), times[row]], progress)?;
+                fill(empty, &rows, |[score, time]| Timed { score, time }, duplicates, progress)
+            }
+            Scores::Halves(scores) => {
+                let rows = by_user(&empty, pairs, move |row| scores[row], progress)?;
+                fill(empty, &rows, |score| untimed(score.into()), duplicates, progress)
+            }
+            Scores::Real(scores) => {
+                let rows = by_user(&empty, pairs, move |row| scores[row], progress)?;
+                fill(empty, &rows, untimed, duplicates, progress)
+            }
+        }
+    }
+}
+
+/// Each user's rows, by item and then by arrival. Consumes its input, to free it before the next copy is made.
+fn by_user<T: Pod + Send + Sync>(
+    dataset: &Dataset,
+    pairs: Vec<[u32; 2]>,
+    value: impl Fn(usize) -> T + Sync,
+    progress: &Progress,
+) -> Result<Grouped<T>> {
+    let mut rows = Grouped::new(
+        dataset.users.len(),
+        &cut(0..pairs.len(), Grouped::<T>::parts(), |_| 1),
+        |part: &Range<usize>, counts| pairs[part.clone()].iter().for_each(|&[user, _]| counts[user as usize] += 1),
+        |part, slots| {
+            for row in part.clone() {
+                if row % ROWS_BETWEEN_CHECKS == 0 {
+                    progress.check()?;
+                }
+                slots.put(pairs[row][0], pairs[row][1], value(row));
+            }
+            Ok(())
+        },
+    )?;
+    drop((pairs, value));
+    rows.groups_mut().into_par_iter().try_for_each(|row| {
+        row.sort_by_key(|entry| entry.index);
+        progress.check()
+    })?;
+    Ok(rows)
+}
+
+fn fill<T: Pod + Send + Sync>(
+    mut dataset: Dataset,
+    rows: &Grouped<T>,
+    timed: impl Fn(T) -> Timed,
+    duplicates: Duplicates,
+    progress: &Progress,
+) -> Result<Dataset> {
+    let mut starts = vec![0];
+    let mut items = Vec::with_capacity(rows.span(0..rows.len()).len());
+    for user in 0..rows.len() {
+        progress.check()?;
+        for pair in rows.group(user).chunk_by(|a, b| a.index == b.index) {
+            let score = if let [only] = pair {
+                timed(only.value).score
+            } else {
+                let repeats: Vec<_> = pair.iter().map(|row| timed(row.value)).collect();
+                let (score, undecided) = duplicates.merge(&repeats);
+                dataset.tally.duplicates += pair.len() as u64 - 1;
+                dataset.undecided.extend(undecided.then_some(user as u32));
+                score
+            };
+            items.push(pair[0].index);
+            dataset.scores.push(score);
+            dataset.popularity[pair[0].index as usize] += 1;
+        }
+        starts.push(items.len());
+    }
+    dataset.undecided.dedup();
+    let units = vec![(); items.len()];
+    dataset.pattern = Pattern::new((dataset.users.len(), dataset.items.len()), starts, items, units);
+    Ok(dataset)
+}

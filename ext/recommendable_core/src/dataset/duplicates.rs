@@ -1,0 +1,46 @@
+//! What several rows for one pair of user and item come to.
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Duplicates {
+    /// The latest by time, and then the last to arrive.
+    Last,
+    /// The latest by time, and the mean of those that tie: for rows that arrive in no particular order.
+    Latest,
+    Sum,
+    Max,
+    Mean,
+}
+
+/// A row's score and its time, which is −∞ where unknown.
+#[derive(Clone, Copy)]
+pub struct Timed {
+    pub score: f64,
+    pub time: f64,
+}
+
+impl Duplicates {
+    /// The score of a pair whose `rows` are in order of arrival, and whether a later time would have changed it.
+    pub(super) fn merge(self, rows: &[Timed]) -> (f64, bool) {
+        let by_time = matches!(self, Self::Last | Self::Latest);
+        let latest = latest_time(rows);
+        let mut scores: Vec<_> =
+            rows.iter().filter(|row| !by_time || row.time == latest).map(|row| row.score).collect();
+        let last = scores[scores.len() - 1];
+
+        // Sorted, so that rounding does not depend on the order of arrival.
+        scores.sort_by(f64::total_cmp);
+        let (least, most, sum) = (scores[0], scores[scores.len() - 1], scores.iter().sum::<f64>());
+        let score = match self {
+            Self::Last => last,
+            Self::Sum => sum,
+            Self::Max => most,
+            Self::Latest | Self::Mean => (sum / scores.len() as f64).clamp(least, most),
+        };
+        (score, by_time && least < most)
+    }
+}
+
+pub(super) fn latest_time(rows: &[Timed]) -> f64 {
+    rows.iter().map(|row| row.time).fold(f64::NEG_INFINITY, f64::max)
+}

@@ -1,0 +1,104 @@
+//! Which column holds what.
+
+use itertools::Itertools;
+
+use crate::{Error, Result};
+
+const USER: &[&str] = &["user", "username", "customer", "member", "reader", "account", "visitor", "follower", "source"];
+const ITEM: &[&str] = &[
+    "item", "product", "sku", "asin", "book", "isbn", "movie", "film", "song", "track", "artist", "article",
+    "followee", "target",
+];
+const SCORE: &[&str] = &["rating", "score", "stars", "bookrating", "weight", "plays", "quantity", "count", "value"];
+const TIME: &[&str] = &["timestamp", "ratedat", "updatedat", "createdat", "time", "date", "datetime"];
+
+/// The caller's choice of columns, by header. An empty name for the score or the time means that there is none.
+#[derive(Default)]
+pub struct Names {
+    pub user: Option<String>,
+    pub item: Option<String>,
+    pub score: Option<String>,
+    pub time: Option<String>,
+}
+
+impl Names {
+    fn roles(&self) -> [(Option<&str>, &'static [&'static str]); 4] {
+        [(&self.user, USER), (&self.item, ITEM), (&self.score, SCORE), (&self.time, TIME)]
+            .map(|(chosen, usual)| (chosen.as_deref(), usual))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Columns {
+    pub user: usize,
+    /// None where headings name the items.
+    pub item: Option<usize>,
+    pub score: Option<usize>,
+    pub time: Option<usize>,
+}
+
+impl Columns {
+    pub const NETFLIX: Self = Self { user: 0, item: None, score: Some(1), time: Some(2) };
+
+    /// User, item, score, time.
+    pub fn by_position(width: usize, names: &Names) -> Result<Self> {
+        if let Some(name) = names.roles().iter().filter_map(|role| role.0).find(|name| !name.is_empty()) {
+            return Err(Error::Input(format!("there is no header with a column \"{name}\"")));
+        }
+        let optional = |column, name: &Option<String>| (column < width && name.is_none()).then_some(column);
+        Ok(Self { user: 0, item: Some(1), score: optional(2, &names.score), time: optional(3, &names.time) })
+    }
+
+    /// Whether a row is surely a header.
+    pub fn recognizes(row: &[&[u8]], names: &Names) -> bool {
+        let found = names.roles().into_iter().filter_map(|role| find(row, role)).count();
+        found > 1 || row.iter().filter(|name| name.trim_ascii().to_ascii_lowercase().ends_with(b"_id")).count() > 1
+    }
+
+    /// Columns with known names take their roles. The others fill the remaining roles in order, if they fit exactly.
+    pub fn named(header: &[&[u8]], names: &Names) -> Result<Self> {
+        let listed = header.iter().map(|name| String::from_utf8_lossy(name.trim_ascii())).join(", ");
+        let roles = names.roles();
+        let found = roles.map(|role| find(header, role));
+        if let Some(name) =
+            (0..4).find_map(|role| roles[role].0.filter(|name| !name.is_empty() && found[role].is_none()))
+        {
+            return Err(Error::Input(format!("there is no column \"{name}\" among {listed}")));
+        }
+
+        // A bare "id" numbers the rows, and a second time adds nothing.
+        let is_spare = |name: &str| !name.is_empty() && !TIME.contains(&name);
+        let mut spare =
+            (0..header.len()).filter(|&column| !found.contains(&Some(column)) && is_spare(&plain(header[column])));
+        let [user, item, score, time] = found;
+        let (user, item) = (user.or_else(|| spare.next()), item.or_else(|| spare.next()));
+        let score = score.or_else(|| names.score.is_none().then(|| spare.next())?);
+        let guessed = [user, item, score] != found[..3];
+        match (user, item) {
+            (Some(user), Some(_)) if !guessed || spare.next().is_none() => Ok(Self { user, item, score, time }),
+            _ => Err(Error::Input(format!(
+                "cannot tell which of {listed} hold the ratings. Name them with user:, item: and score: (false for none)"
+            ))),
+        }
+    }
+
+    /// The fields that a row cannot do without.
+    pub fn needed(&self) -> usize {
+        self.user.max(self.item.max(self.score).unwrap_or(0)) + 1
+    }
+}
+
+fn find(header: &[&[u8]], (chosen, usual): (Option<&str>, &[&str])) -> Option<usize> {
+    match chosen {
+        Some("") => None,
+        Some(name) => header.iter().position(|field| field.trim_ascii().eq_ignore_ascii_case(name.as_bytes())),
+        None => usual.iter().find_map(|name| header.iter().position(|field| plain(field) == *name)),
+    }
+}
+
+/// `User-ID`, `userId` and `user_id` are all `user`.
+fn plain(name: &[u8]) -> String {
+    let name: String =
+        String::from_utf8_lossy(name).to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+    name.strip_suffix("id").unwrap_or(&name).to_owned()
+}

@@ -1,0 +1,79 @@
+//! Selection of the best k from a stream.
+
+use super::Neighbor;
+
+/// Gathers candidates unsorted, and drops the worst whenever its slack is used up: O(1) a candidate, amortized,
+/// where a heap would pay log k in branches that cannot be predicted.
+#[derive(Clone)]
+pub struct Top {
+    candidates: Vec<Neighbor>,
+    floor: Neighbor,
+    k: usize,
+}
+
+impl Top {
+    /// Keeps the best `k` of the scores that exceed `min_score`.
+    pub fn new(k: usize, min_score: f32) -> Self {
+        assert!(k > 0);
+        Self { candidates: Vec::new(), floor: Neighbor::new(0, min_score), k }
+    }
+
+    /// What a candidate must beat to have a chance.
+    #[inline(always)]
+    pub fn floor(&self) -> Neighbor {
+        self.floor
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, candidate: Neighbor) {
+        if candidate > self.floor {
+            if self.candidates.len() == self.candidates.capacity() {
+                self.make_room();
+            }
+            self.candidates.push(candidate);
+        }
+    }
+
+    /// Takes many candidates at once, which costs one selection in all. Empties `candidates`.
+    pub fn absorb(&mut self, candidates: &mut Vec<Neighbor>) {
+        candidates.append(&mut self.candidates);
+        self.floor = self.floor.max(keep_best(candidates, self.k));
+        self.candidates.reserve_exact(candidates.len());
+        self.candidates.append(candidates);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.candidates.into_iter().for_each(|candidate| self.offer(candidate));
+    }
+
+    /// An empty selection that starts from this one's floor.
+    pub fn branch(&self) -> Self {
+        Self { candidates: Vec::new(), ..*self }
+    }
+
+    pub fn into_sorted(mut self) -> Box<[Neighbor]> {
+        keep_best(&mut self.candidates, self.k);
+        self.candidates.sort_unstable_by(|a, b| b.cmp(a));
+        self.candidates.into()
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self) {
+        let (len, most) = (self.candidates.len(), self.k + self.k / 2 + 8);
+        if len < most {
+            self.candidates.reserve_exact((3 * len).max(8).min(most - len));
+        } else {
+            self.floor = self.floor.max(keep_best(&mut self.candidates, self.k));
+        }
+    }
+}
+
+/// Cuts `candidates` to the best `k`, and returns a floor for later ones.
+fn keep_best(candidates: &mut Vec<Neighbor>, k: usize) -> Neighbor {
+    if candidates.len() <= k {
+        return Neighbor(0);
+    }
+    let floor = *candidates.select_nth_unstable_by(k - 1, |a, b| b.cmp(a)).1;
+    candidates.truncate(k);
+    floor
+}

@@ -1,0 +1,38 @@
+//! The choice of vector instructions at run time.
+//!
+//! Hot loops are plain Rust over fixed-size arrays, compiled once for each instruction set.
+
+use pulp::Arch;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Simd {
+    name: &'static str,
+    arch: Arch,
+}
+
+impl Simd {
+    /// The instruction sets of this CPU, widest first.
+    pub fn available() -> Vec<Self> {
+        let candidates = [
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", pulp::x86::V4::try_new().map(Arch::V4)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", pulp::x86::V3::try_new().map(Arch::V3)),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", pulp::aarch64::Neon::try_new().map(Arch::Neon)),
+            ("portable", Some(Arch::Scalar)),
+        ];
+        candidates.into_iter().filter_map(|(name, arch)| Some(Self { name, arch: arch? })).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// Runs `work` with these instructions. They reach only code that is inlined into it, so the closure and
+    /// whatever it calls in a hot loop are `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.arch.dispatch(work)
+    }
+}

@@ -1,0 +1,99 @@
+//! One search for neighbors, from columns to lists.
+
+use rayon::prelude::*;
+
+use super::cell::{Cell, Grid};
+use super::columns::Columns;
+use super::measure::{Measure, Profile, UNDEFINED};
+use super::plan::Plan;
+use super::{Options, dense, sparse};
+use crate::lists::{Lists, Top};
+use crate::{Progress, Result};
+
+#[derive(Clone, Copy)]
+pub struct Kernel<'a, C, const LANES: usize> {
+    pub columns: &'a Columns<C>,
+    pub grid: Grid,
+    pub options: &'a Options,
+    pub progress: &'a Progress,
+}
+
+impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
+    pub fn run<M: Measure<SUMS>, const SUMS: usize>(self, measure: M) -> Result<Lists> {
+        let Self { columns, options, progress, .. } = self;
+        let profiles = (0..columns.len()).into_par_iter().map(|rank| measure.profile(columns.column(rank))).collect();
+        let scorer = Scorer {
+            columns,
+            measure,
+            profiles,
+            min_overlap: options.min_overlap.max(1).into(),
+            shrinkage: options.shrinkage,
+        };
+        let plan = Plan::new(columns, LANES, options.head);
+        progress.expect(plan.cost);
+
+        let mut tops = vec![Top::new(options.neighbors, options.min_score as f32); columns.len()];
+        dense::search(&self, &scorer, plan.head, &mut tops)?;
+        sparse::search(&self, &scorer, &plan, &mut tops[plan.head..])?;
+
+        let sorted = tops.into_par_iter().map(|top| progress.check().map(|()| top.into_sorted()));
+        let mut lists = vec![Box::default(); columns.keys.len()];
+        for (&index, list) in columns.indices.iter().zip(sorted.collect::<Result<Vec<_>>>()?) {
+            lists[index as usize] = list;
+        }
+        Ok(Lists::new(&columns.keys, &columns.keys, lists))
+    }
+}
+
+/// A measure with the options that apply to every measure.
+pub struct Scorer<'a, C, M, const SUMS: usize> {
+    columns: &'a Columns<C>,
+    measure: M,
+    pub profiles: Vec<Profile>,
+    min_overlap: f64,
+    shrinkage: f64,
+}
+
+impl<C: Cell, M: Measure<SUMS>, const SUMS: usize> Scorer<'_, C, M, SUMS> {
+    /// Scores the record at `rank` against a vector of others, whose ranks `other` gives. Scores are rounded to f32
+    /// before anything is ranked, so that equal values tie.
+    #[inline(always)]
+    pub fn scores<const LANES: usize>(
+        &self,
+        rank: usize,
+        sums: &[[C::Total; LANES]; SUMS],
+        profiles: &[[f64; LANES]; 2],
+        other: impl Fn(usize) -> usize,
+    ) -> [f32; LANES] {
+        let overlaps = &sums[SUMS - 1];
+        let profile = self.profiles[rank];
+        let mut scores = [0.0; LANES];
+        for lane in 0..LANES {
+            let mut lane_sums = [0.0; SUMS];
+            for sum in 0..SUMS {
+                lane_sums[sum] = sums[sum][lane].into();
+            }
+            let score = self.measure.score::<C>(lane_sums, [profiles[0][lane], profiles[1][lane]], profile);
+            scores[lane] = if overlaps[lane].into() >= self.min_overlap { score } else { UNDEFINED };
+        }
+
+        if !C::EXACT && scores.iter().fold(false, |any, score| any | score.is_nan()) {
+            for (lane, score) in scores.iter_mut().enumerate().filter(|(_, score)| score.is_nan()) {
+                *score = self.measure.careful_score(self.columns.column(other(lane)), self.columns.column(rank));
+            }
+        }
+
+        if self.shrinkage > 0.0 {
+            for (score, &overlap) in scores.iter_mut().zip(overlaps) {
+                let overlap = overlap.into();
+                *score = if overlap > 0.0 { *score * (overlap / (overlap + self.shrinkage)) } else { UNDEFINED };
+            }
+        }
+
+        let mut rounded = [0.0; LANES];
+        for (rounded, &score) in rounded.iter_mut().zip(&scores) {
+            *rounded = score as f32;
+        }
+        rounded
+    }
+}

@@ -1,0 +1,216 @@
+//! The formulas. Each metric is a few sums over a pair's co-raters, and a finish that turns them into a score.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::cell::{Cell, Term};
+use crate::grouped::Entry;
+
+/// The score of a pair that has none.
+pub const UNDEFINED: f64 = f64::NEG_INFINITY;
+/// The score of a pair whose sums cancel too far to be trusted, which asks for `Measure::careful_score`.
+pub const DOUBTFUL: f64 = f64::NAN;
+
+/// A difference this much smaller than its operands has about six good digits left.
+const CANCELLATION: f64 = 1e-9;
+/// A correlation this near to zero is rounding noise, and must not pass for a positive one.
+const NOISE: f64 = 1e-12;
+
+/// What a measure needs to know about one record.
+pub type Profile = [f64; 2];
+
+pub trait Measure<const SUMS: usize>: Sync {
+    /// What one rater adds to each sum. `x` may be missing, and then adds nothing. The last sum is the overlap.
+    fn terms<T: Term>(x: T, y: T) -> [T; SUMS];
+
+    fn profile<C: Cell>(&self, _column: &[Entry<C>]) -> Profile {
+        Profile::default()
+    }
+
+    /// Free of branches, so that it vectorizes, and the same to the bit whichever record comes first.
+    fn score<C: Cell>(&self, sums: [f64; SUMS], x: Profile, y: Profile) -> f64;
+
+    fn careful_score<C: Cell>(&self, _x: &[Entry<C>], _y: &[Entry<C>]) -> f64 {
+        unreachable!("this measure is never in doubt")
+    }
+}
+
+/// Cosine, or Pearson correlation over all raters, counting a missing score as zero.
+///
+/// Zeros add nothing to any sum, so the sparse dot product is all that a pair needs.
+pub struct Angle {
+    centered: bool,
+    n: f64,
+}
+
+impl Angle {
+    pub fn new(centered: bool, raters: usize) -> Self {
+        Self { centered, n: if centered { raters as f64 } else { 1.0 } }
+    }
+}
+
+impl<const SUMS: usize> Measure<SUMS> for Angle {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, y: T) -> [T; SUMS] {
+        let mut terms = [x.presence(); SUMS];
+        terms[0] = x * y;
+        terms
+    }
+
+    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
+        let sum = if self.centered { total(column, |x| x) } else { 0.0 };
+        let spread = self.n * total(column, |x| x * x) - sum * sum;
+        [sum, if spread > 0.0 { spread.sqrt().recip() } else { 0.0 }]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, sums: [f64; SUMS], [x_sum, x_scale]: Profile, [y_sum, y_scale]: Profile) -> f64 {
+        correlation::<C>(self.n * sums[0] - x_sum * y_sum, x_scale * y_scale)
+    }
+}
+
+/// Raters of both over raters of either.
+pub struct Jaccard;
+
+impl Measure<1> for Jaccard {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, _y: T) -> [T; 1] {
+        [x]
+    }
+
+    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
+        [column.len() as f64, 0.0]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, [both]: [f64; 1], x: Profile, y: Profile) -> f64 {
+        both / (x[0] + y[0] - both)
+    }
+}
+
+/// Manhattan (`P` = 1) or Euclidean (`P` = 2) distance over all raters, counting a missing score as zero.
+///
+/// Σ|x − y|ᵖ is the two records' own sums, less twice what their co-raters share.
+pub struct Distance<const P: i32> {
+    pub unit: f64,
+}
+
+impl<const P: i32> Measure<2> for Distance<P> {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, y: T) -> [T; 2] {
+        [if P == 1 { x.shared(y) } else { x * y }, x.presence()]
+    }
+
+    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
+        [total(column, |x| Self::terms(x, x)[0]), 0.0]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, [shared, _]: [f64; 2], x: Profile, y: Profile) -> f64 {
+        let own = x[0] + y[0];
+        let gaps = own - 2.0 * shared;
+        // The small constant spares pairs whose error is too small to show in a score.
+        if !C::EXACT && gaps + 1e-6 < own * CANCELLATION { DOUBTFUL } else { closeness::<P>(gaps.abs(), self.unit) }
+    }
+
+    fn careful_score<C: Cell>(&self, x: &[Entry<C>], y: &[Entry<C>]) -> f64 {
+        let gaps = aligned(x, y).map(EitherOrBoth::or_default).map(|(x, y)| x.gap(y).powi(P));
+        closeness::<P>(gaps.sum(), self.unit)
+    }
+}
+
+/// The mean absolute (`P` = 1) or root mean square (`P` = 2) difference over co-raters.
+pub struct CoDistance<const P: i32> {
+    pub unit: f64,
+}
+
+impl<const P: i32> Measure<2> for CoDistance<P> {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, y: T) -> [T; 2] {
+        let gap = x.gap(y) * x.presence();
+        [if P == 1 { gap } else { gap * gap }, x.presence()]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, [gaps, overlap]: [f64; 2], _: Profile, _: Profile) -> f64 {
+        closeness::<P>(gaps / overlap, self.unit)
+    }
+}
+
+/// Cosine over co-raters.
+pub struct CoCosine;
+
+impl Measure<4> for CoCosine {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, y: T) -> [T; 4] {
+        [x * y, x * x, x.presence() * (y * y), x.presence()]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, [xy, xx, yy, _]: [f64; 4], _: Profile, _: Profile) -> f64 {
+        correlation::<C>(xy, scale(xx, yy))
+    }
+}
+
+/// Pearson correlation over co-raters.
+pub struct CoPearson;
+
+impl Measure<6> for CoPearson {
+    #[inline(always)]
+    fn terms<T: Term>(x: T, y: T) -> [T; 6] {
+        [x * y, x * x, x.presence() * (y * y), x, x.presence() * y, x.presence()]
+    }
+
+    #[inline(always)]
+    fn score<C: Cell>(&self, [xy, xx, yy, x, y, n]: [f64; 6], _: Profile, _: Profile) -> f64 {
+        let (x_spread, y_spread) = (n * xx - x * x, n * yy - y * y);
+        let cancelled = (x_spread < n * xx * CANCELLATION) | (y_spread < n * yy * CANCELLATION);
+        if !C::EXACT & (n > 1.0) & cancelled {
+            DOUBTFUL
+        } else {
+            correlation::<C>(n * xy - x * y, scale(x_spread, y_spread))
+        }
+    }
+
+    /// Measured from the first co-rater's scores, a constant is exactly zero and nothing else cancels far.
+    fn careful_score<C: Cell>(&self, x: &[Entry<C>], y: &[Entry<C>]) -> f64 {
+        let (mut sums, mut first) = ([0.0; 6], None);
+        for (x, y) in aligned(x, y).filter_map(EitherOrBoth::both) {
+            let origin = *first.get_or_insert((x, y));
+            sums.iter_mut().zip(Self::terms(x - origin.0, y - origin.1)).for_each(|(sum, term)| *sum += term);
+        }
+        self.score::<C>(sums, Profile::default(), Profile::default()).max(UNDEFINED)
+    }
+}
+
+#[inline(always)]
+fn scale(x_spread: f64, y_spread: f64) -> f64 {
+    if (x_spread > 0.0) & (y_spread > 0.0) { (x_spread * y_spread).sqrt().recip() } else { 0.0 }
+}
+
+/// A `scale` of zero stands for a record that does not vary.
+#[inline(always)]
+fn correlation<C: Cell>(covariance: f64, scale: f64) -> f64 {
+    let score = covariance * scale;
+    let (score, defined) = match C::EXACT {
+        true => (score, scale > 0.0),
+        false => (if score.abs() < NOISE { 0.0 } else { score.clamp(-1.0, 1.0) }, (scale > 0.0) & scale.is_finite()),
+    };
+    if defined { score } else { UNDEFINED }
+}
+
+#[inline(always)]
+fn closeness<const P: i32>(gaps: f64, unit: f64) -> f64 {
+    1.0 / (1.0 + unit * if P == 1 { gaps } else { gaps.sqrt() })
+}
+
+fn total<C: Cell>(column: &[Entry<C>], term: impl Fn(C::Term) -> C::Term) -> f64 {
+    let mut sum = C::Total::default();
+    column.iter().for_each(|entry| sum += C::Total::from(term(C::Term::from(entry.value))));
+    sum.into()
+}
+
+/// The scores of two records, rater by rater.
+fn aligned<C: Cell>(x: &[Entry<C>], y: &[Entry<C>]) -> impl Iterator<Item = EitherOrBoth<f64>> {
+    let score = |entry: &Entry<C>| entry.value.into();
+    x.iter().merge_join_by(y, |x, y| { x.index }.cmp(&{ y.index })).map(move |pair| pair.map_any(score, score))
+}

@@ -1,0 +1,57 @@
+//! Where the head ends and the tail begins, from estimates of each path's cost in CPU cycles.
+
+use super::cell::Cell;
+use super::columns::Columns;
+
+/// Reading one row of the dense path's panel.
+const ROW: u64 = 3;
+/// Scoring one lane of it.
+const LANE: u64 = 2;
+/// Adding one term on the sparse path.
+const TERM: u64 = 3;
+/// Scoring one pair there.
+const PAIR: u64 = 10;
+
+pub struct Plan {
+    pub head: usize,
+    pub cost: u64,
+    pub tail_cost: u64,
+}
+
+impl Plan {
+    /// Grows the tail a block at a time from the least rated record, and keeps the size that saves most.
+    pub fn new<C: Cell>(columns: &Columns<C>, lanes: usize, forced_head: Option<usize>) -> Self {
+        let blocks = || (0..columns.len()).step_by(lanes);
+        let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first, lanes)).sum();
+        let mut tail_cost = 0;
+        let mut best = Self { head: columns.len(), cost: head_cost, tail_cost };
+        let mut tail_ratings = vec![0u32; columns.raters()];
+
+        for first in blocks().rev() {
+            for rank in first..columns.len().min(first + lanes) {
+                let mut terms = 0;
+                for entry in columns.column(rank) {
+                    // The sparse path meets each pair from both ends.
+                    terms += 2 * u64::from(tail_ratings[entry.index as usize]) + 1;
+                    tail_ratings[entry.index as usize] += 1;
+                }
+                tail_cost += TERM * terms + PAIR * terms.min(2 * (columns.len() - rank) as u64);
+            }
+            head_cost -= block_cost(columns, first, lanes);
+
+            let cost = head_cost + tail_cost;
+            if forced_head.map_or(cost < best.cost, |head| first >= head) {
+                best = Self { head: first, cost, tail_cost };
+            } else if cost > best.cost + best.cost / 16 {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// The cost of the block that starts at rank `first` on the dense path.
+pub fn block_cost<C: Cell>(columns: &Columns<C>, first: usize, lanes: usize) -> u64 {
+    let cache_lines = (lanes * size_of::<C>()).div_ceil(64);
+    ROW * (cache_lines * columns.ratings_from(first)) as u64 + LANE * (lanes * (columns.len() - first)) as u64
+}

@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+require "etc"
+
+module Recommendable
+  # App-wide settings.
+  class Configuration
+    RULES = {
+      threads: 1..1024,
+      simd: Native.simd_paths,
+      batch_size: 1..5_000_000
+    }.freeze
+
+    attr_reader(*RULES.keys)
+
+    RULES.each do |name, rule|
+      define_method(:"#{name}=") { |value| instance_variable_set(:"@#{name}", Check.one(name, value, rule)) }
+    end
+
+    def initialize
+      @threads = Etc.nprocessors
+      @simd = Native.simd_paths.first
+      @batch_size = 100_000
+    end
+
+    # What every call into the core needs to know.
+    def native = { threads:, simd: }
+  end
+end

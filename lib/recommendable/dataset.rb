@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # Ratings in native memory, for use without ActiveRecord.
+  class Dataset
+    ROWS_AT_A_TIME = 10_000
+
+    COLUMN = { "a column's name" => [String, Symbol] }.freeze
+    OPTIONAL_COLUMN = COLUMN.merge("false" => false).freeze
+    FILE = {
+      user: COLUMN, item: COLUMN, score: OPTIONAL_COLUMN, timestamp: OPTIONAL_COLUMN, decimal: %w[. ,]
+    }.freeze
+
+    class << self
+      # Reads files, or every file in a folder.
+      def read(path, *paths, **options)
+        Check.all(options, FILE.merge(Options::RATINGS))
+        columns = FILE.to_h { |name, _| [name, options[name] == false ? "" : options[name]&.to_s] }
+        rows = Native::FileRows.read([path, *paths].flat_map { files_at(File.path(_1)) }, columns)
+        allocate.tap { |dataset| dataset.send(:finish, rows, options, scored: rows.scored?) }
+      end
+
+      private
+
+      def files_at(path)
+        return [path] unless File.directory?(path)
+
+        files = Dir.glob("*", base: path).map { File.join(path, _1) }
+        files.empty? ? raise(InputError, "#{path}: the folder is empty") : files
+      end
+    end
+
+    # Takes any Enumerable of [user_id, item_id], [user_id, item_id, score] or [user_id, item_id, score, time].
+    def initialize(rows, **options)
+      Check.all(options, Options::RATINGS)
+      Check.one(:rows, rows, { "an Enumerable" => Enumerable })
+      builder = Native::Builder.open
+      width = nil
+      rows.each_slice(ROWS_AT_A_TIME).with_index do |slice, number|
+        width ||= Array.try_convert(slice.first)&.size
+        builder.add_rows(slice, width.to_i, number * ROWS_AT_A_TIME)
+      end
+      finish(builder, options, scored: width != 2)
+    end
+
+    def similar_items(**options) = neighbors(:items, options)
+
+    def similar_users(**options) = neighbors(:users, options)
+
+    def size = counts.fetch(:ratings)
+
+    # The numbers of users, items and ratings, and what became of the other rows.
+    def counts = @native.counts
+
+    def inspect = "#<#{self.class} #{counts.first(3).map { |name, count| "#{name}: #{count}" }.join(", ")}>"
+
+    private
+
+    def finish(rows, options, scored:)
+      @ratings = Options.ratings(options, scored:)
+      @native = rows.finish(@ratings.merge(Recommendable.config.native))
+    end
+
+    def neighbors(side, options)
+      Check.all(options, Options::SIMILARITY)
+      Lists.new(@native.neighbors(side, Options.similarity(options).merge(Recommendable.config.native)))
+    end
+  end
+end
