@@ -12,6 +12,7 @@ gem "mysql2"
 gem "pg"
 gem "sqlite3"
 
+gem "csv"
 gem "rake"
 gem "rake-compiler"
 gem "rbs"

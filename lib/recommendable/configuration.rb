@@ -8,7 +8,9 @@ module Recommendable
     RULES = {
       threads: 1..1024,
       simd: Native.simd_paths,
-      batch_size: 1..5_000_000
+      batch_size: 1..5_000_000,
+      reading_role: { "a role's name" => Symbol, "nil" => nil },
+      queue: { "a queue's name" => [Symbol, String] }
     }.freeze
 
     attr_reader(*RULES.keys)
@@ -21,6 +23,8 @@ module Recommendable
       @threads = Etc.nprocessors
       @simd = Native.simd_paths.first
       @batch_size = 100_000
+      @reading_role = nil
+      @queue = :default
     end
 
     # What every call into the core needs to know.

@@ -36,9 +36,9 @@ module Recommendable
       Check.one(:rows, rows, { "an Enumerable" => Enumerable })
       builder = Native::Builder.open
       width = nil
-      rows.each_slice(ROWS_AT_A_TIME).with_index do |slice, number|
+      rows.each_slice(ROWS_AT_A_TIME) do |slice|
         width ||= Array.try_convert(slice.first)&.size
-        builder.add_rows(slice, width.to_i, number * ROWS_AT_A_TIME)
+        builder.add_rows(slice, width.to_i)
       end
       finish(builder, options, scored: width != 2)
     end

@@ -30,7 +30,8 @@ fn main() -> std::io::Result<()> {
     let (users, items) = (records(user_counts.len(), random), records(weights.len(), random));
     let pickers: Vec<_> = (0..GROUPS)
         .map(|group| {
-            let boosted = weights.iter().zip(&items).map(|(weight, item)| weight * if item.group == group { BOOST } else { 1.0 });
+            let boosted =
+                weights.iter().zip(&items).map(|(weight, item)| weight * if item.group == group { BOOST } else { 1.0 });
             WeightedAliasIndex::new(boosted.collect()).expect("weights are positive")
         })
         .collect();
@@ -43,7 +44,10 @@ fn main() -> std::io::Result<()> {
             let pick = pickers[user.group].sample(random);
             if std::mem::replace(&mut last_rater[pick], user.id) != user.id {
                 let item = &items[pick];
-                let liking = user.bias + item.bias + f32::from(user.group == item.group) + random.sample::<f32, _>(StandardNormal);
+                let liking = user.bias
+                    + item.bias
+                    + f32::from(user.group == item.group)
+                    + random.sample::<f32, _>(StandardNormal);
                 ratings.push((user.id, item.id, liking));
             }
         }
@@ -69,6 +73,7 @@ struct Record {
 fn records(count: usize, random: &mut impl Rng) -> Vec<Record> {
     let mut ids: Vec<_> = (1..=count as u32).collect();
     ids.shuffle(random);
-    let record = |id| Record { id, group: random.random_range(0..GROUPS), bias: 0.5 * random.sample::<f32, _>(StandardNormal) };
+    let record =
+        |id| Record { id, group: random.random_range(0..GROUPS), bias: 0.5 * random.sample::<f32, _>(StandardNormal) };
     ids.into_iter().map(record).collect()
 }

@@ -56,7 +56,8 @@ pub fn item_weights(user_counts: &[f64], item_counts: &[f64]) -> Vec<f64> {
     let chance = |rate: f64| 1.0 - ((GROUPS - 1) as f64 * (-rate).exp() + (-rate * BOOST).exp()) / GROUPS as f64;
     let (users, items) = (bands(user_counts), bands(item_counts));
     let fit = |own: &[&[f64]], others: &[&[f64]], rates: &[f64]| -> Vec<f64> {
-        let expected = |rate: f64| others.iter().zip(rates).map(|(band, other)| band.len() as f64 * chance(rate * other)).sum();
+        let expected =
+            |rate: f64| others.iter().zip(rates).map(|(band, other)| band.len() as f64 * chance(rate * other)).sum();
         own.iter().map(|band| solve(band.iter().sum::<f64>() / band.len() as f64, expected)).collect()
     };
     let mut weights = vec![1e-3; items.len()];

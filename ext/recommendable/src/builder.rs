@@ -20,7 +20,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_singleton_method("closed", function!(|| Builder(Held::new(dataset::Builder::closed())), 0))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
     class.define_method("add_batch", method!(Builder::add_batch, 4))?;
-    class.define_method("add_rows", method!(Builder::add_rows, 3))?;
+    class.define_method("add_rows", method!(Builder::add_rows, 2))?;
     class.define_method("finish", method!(Builder::finish, 1))?;
     class.define_method("release", method!(|builder: &Builder| builder.0.release(), 0))
 }
@@ -46,8 +46,9 @@ impl Builder {
         this.0.with(ruby, |builder| guarded(ruby, || batch::add(builder, Shape { score, time }, &ratings, rows)))?
     }
 
-    /// Rows are arrays, all `width` long. `before` counts the rows of earlier calls.
-    fn add_rows(ruby: &Ruby, this: &Self, rows: RArray, width: usize, before: usize) -> Result<(), Error> {
+    /// Rows are arrays, all `width` long.
+    fn add_rows(ruby: &Ruby, this: &Self, rows: RArray, width: usize) -> Result<(), Error> {
+        let before = this.0.with(ruby, |builder| builder.rows())?;
         let rows = (0..rows.len()).map(|row| Row::new(ruby, rows.entry(row as isize)?, width, before + row + 1));
         let rows = rows.collect::<Result<Vec<_>, _>>()?;
         this.0.with(ruby, |builder| guarded(ruby, || rows.iter().try_for_each(|row| builder.add(row.rating()))))?

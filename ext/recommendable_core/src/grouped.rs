@@ -17,7 +17,7 @@ pub struct Entry<T> {
 }
 
 pub struct Grouped<T> {
-    starts: Vec<usize>,
+    starts: Pages<u32>,
     entries: Pages<Entry<T>>,
 }
 
@@ -51,12 +51,12 @@ impl<T: Pod + Send + Sync> Grouped<T> {
         let mut counts = vec![vec![0; groups]; parts.len()];
         parts.par_iter().zip(&mut counts).for_each(|(part, counts)| count(part, counts));
 
-        let mut starts = vec![0; groups + 1];
+        let mut starts = Pages::zeroed(groups + 1)?;
         for group in 0..groups {
-            starts[group + 1] = starts[group] + counts.iter().map(|part| part[group] as usize).sum::<usize>();
+            starts[group + 1] = starts[group] + counts.iter().map(|part| part[group]).sum::<u32>();
         }
 
-        let mut entries = Pages::zeroed(starts[groups])?;
+        let mut entries = Pages::zeroed(starts[groups] as usize)?;
         let mut free = &mut entries[..];
         let mut slots: Vec<_> = parts.iter().map(|_| Slots(Vec::with_capacity(groups))).collect();
         for group in 0..groups {
@@ -80,12 +80,15 @@ impl<T: Pod + Send + Sync> Grouped<T> {
     /// The entries of several groups, back to back.
     #[inline(always)]
     pub fn span(&self, groups: Range<usize>) -> &[Entry<T>] {
-        &self.entries[self.starts[groups.start]..self.starts[groups.end]]
+        &self.entries[self.starts[groups.start] as usize..self.starts[groups.end] as usize]
     }
 
     pub fn groups_mut(&mut self) -> Vec<&mut [Entry<T>]> {
         let mut rest = &mut self.entries[..];
-        self.starts.windows(2).map(|ends| rest.split_off_mut(..ends[1] - ends[0]).expect("starts ascend")).collect()
+        self.starts
+            .windows(2)
+            .map(|ends| rest.split_off_mut(..(ends[1] - ends[0]) as usize).expect("starts ascend"))
+            .collect()
     }
 }
 

@@ -1,14 +1,10 @@
 //! The app's own ids, and the dense indices that stand for them everywhere else.
 
+mod interner;
+
 use std::fmt;
 
-use foldhash::HashMap;
-use rayon::prelude::*;
-
-use crate::{Error, Result};
-
-pub const MAX_KEY_BYTES: usize = 1024;
-pub const MAX_RECORDS: usize = 1_000_000_000;
+pub(crate) use interner::Interner;
 
 /// An id. UUIDs are text. Keys sort integers first, and text by its bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,72 +73,5 @@ impl Keys {
             Key::Text(text) => self.integers.len() + self.texts.binary_search_by(|other| (**other).cmp(text)).ok()?,
         };
         Some(index as u32)
-    }
-}
-
-/// Numbers keys as they arrive.
-#[derive(Default)]
-pub(crate) struct Interner {
-    integers: HashMap<i64, u32>,
-    texts: HashMap<Box<[u8]>, u32>,
-    len: usize,
-}
-
-impl Interner {
-    #[inline]
-    pub fn get(&self, key: Key) -> Option<u32> {
-        match key {
-            Key::Integer(integer) => self.integers.get(&integer).copied(),
-            Key::Text(text) => self.texts.get(text).copied(),
-        }
-    }
-
-    #[inline]
-    pub fn intern(&mut self, key: Key) -> Result<u32> {
-        self.get(key).map_or_else(|| self.insert(key), Ok)
-    }
-
-    fn insert(&mut self, key: Key) -> Result<u32> {
-        if self.len == MAX_RECORDS {
-            return Err(Error::Limit(format!("more than {MAX_RECORDS} users or items")));
-        }
-        let number = self.len as u32;
-        match key {
-            Key::Integer(integer) => self.integers.insert(integer, number),
-            Key::Text(text) if text.len() <= MAX_KEY_BYTES => self.texts.insert(text.into(), number),
-            Key::Text(text) => {
-                let (start, len) = (Key::Text(&text[..30]), text.len());
-                return Err(Error::Limit(format!("the id {start}… has {len} bytes; the limit is {MAX_KEY_BYTES}")));
-            }
-        };
-        self.len += 1;
-        Ok(number)
-    }
-
-    /// Turns integers into text if any key is text: in a file, a column has one type.
-    pub fn settle_on_one_type(&mut self) {
-        if !self.texts.is_empty() {
-            let spelled = self.integers.drain().map(|(key, number)| (key.to_string().into_bytes().into(), number));
-            self.texts.extend(spelled);
-        }
-    }
-
-    /// The keys in order, and the index there of each number that was handed out.
-    pub fn into_sorted(self) -> (Keys, Vec<u32>) {
-        let mut integers = Vec::from_iter(self.integers);
-        let mut texts = Vec::from_iter(self.texts);
-        integers.par_sort_unstable();
-        texts.par_sort_unstable();
-
-        let mut indices = vec![0; self.len];
-        let numbers = integers.iter().map(|entry| entry.1).chain(texts.iter().map(|entry| entry.1));
-        for (index, number) in numbers.enumerate() {
-            indices[number as usize] = index as u32;
-        }
-        let keys = Keys {
-            integers: integers.into_iter().map(|entry| entry.0).collect(),
-            texts: texts.into_iter().map(|entry| entry.0).collect(),
-        };
-        (keys, indices)
     }
 }

@@ -38,11 +38,11 @@ impl Neighbor {
 pub struct Lists {
     owners: Arc<Keys>,
     members: Arc<Keys>,
-    lists: Vec<Box<[Neighbor]>>,
+    lists: Vec<Vec<Neighbor>>,
 }
 
 impl Lists {
-    pub(crate) fn new(owners: &Arc<Keys>, members: &Arc<Keys>, lists: Vec<Box<[Neighbor]>>) -> Self {
+    pub(crate) fn new(owners: &Arc<Keys>, members: &Arc<Keys>, lists: Vec<Vec<Neighbor>>) -> Self {
         assert_eq!(owners.len(), lists.len());
         Self { owners: owners.clone(), members: members.clone(), lists }
     }

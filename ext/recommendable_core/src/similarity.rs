@@ -4,6 +4,7 @@
 //! ratings. The popular ones, the head, go through the SIMD kernel in `dense`; pairs within the long tail go through
 //! `sparse`; `plan` draws the line. Both take their arithmetic from a `Measure`.
 
+mod block;
 mod cell;
 mod columns;
 mod dense;
@@ -81,7 +82,7 @@ pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Pr
 /// Picks the measure that needs the fewest sums.
 fn measure<C: Cell, const LANES: usize>(kernel: Kernel<C, LANES>) -> Result<Lists> {
     let Kernel { columns, grid, options, .. } = kernel;
-    let angle = Angle::new(options.metric == Metric::Pearson, columns.raters());
+    let angle = Angle::new(options.metric == Metric::Pearson, columns.raters);
     let needs_overlap = options.min_overlap > 1 || options.shrinkage > 0.0;
     // Products of positive cells tell whether there is an overlap, and products of ones count it.
     let products_suffice = C::EXACT && (!needs_overlap || grid.largest == 1);

@@ -89,6 +89,10 @@ impl Builder {
         Ok(())
     }
 
+    pub fn rows(&self) -> usize {
+        self.tally.rows as usize
+    }
+
     pub(crate) fn settle_key_types(&mut self) {
         self.users.settle_on_one_type();
         self.items.settle_on_one_type();

@@ -51,17 +51,18 @@ impl Top {
         Self { candidates: Vec::new(), ..*self }
     }
 
-    pub fn into_sorted(mut self) -> Box<[Neighbor]> {
+    pub fn into_sorted(mut self) -> Vec<Neighbor> {
         keep_best(&mut self.candidates, self.k);
         self.candidates.sort_unstable_by(|a, b| b.cmp(a));
-        self.candidates.into()
+        self.candidates
     }
 
     #[inline(never)]
     fn make_room(&mut self) {
         let (len, most) = (self.candidates.len(), self.k + self.k / 2 + 8);
         if len < most {
-            self.candidates.reserve_exact((3 * len).max(8).min(most - len));
+            // Few and large steps, since threads queue up in the allocator to grow each other's vectors.
+            self.candidates.reserve_exact((32 * len).max(6).min(most - len));
         } else {
             self.floor = self.floor.max(keep_best(&mut self.candidates, self.k));
         }

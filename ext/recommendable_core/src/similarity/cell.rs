@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use crate::dataset::{Halves, Scores};
 
 /// One lane's share of a sum. Every operation maps to a vector instruction or two.
-pub trait Term: Copy + Default + AddAssign + Add<Output = Self> + Mul<Output = Self> + Into<f64> {
+pub trait Term: Pod + Default + AddAssign + Add<Output = Self> + Mul<Output = Self> + Into<f64> {
     /// 1 for a score, and 0 for a missing one.
     fn presence(self) -> Self;
     /// |self − other|
@@ -20,7 +20,7 @@ pub trait Cell: Pod + Send + Sync + Into<f64> {
     /// Wide enough for a product, and for a short run of them.
     type Term: Term + From<Self>;
     /// Wide enough for any sum.
-    type Total: Copy + Default + PartialEq + AddAssign + From<Self::Term> + Into<f64> + Send;
+    type Total: Pod + Default + PartialEq + AddAssign + From<Self::Term> + Into<f64> + Send;
     /// Acts as zero in a product.
     const MISSING: Self;
     /// Whether sums are free of rounding.
@@ -62,7 +62,8 @@ impl Cell for f64 {
 impl Term for f64 {
     #[inline(always)]
     fn presence(self) -> f64 {
-        if self.to_bits() == Self::MISSING.to_bits() { 0.0 } else { 1.0 }
+        // Float operations alone: a comparison of bits would not vectorize.
+        if self == 0.0 { 0.5f64.copysign(self) + 0.5 } else { 1.0 }
     }
 
     #[inline(always)]

@@ -1,4 +1,7 @@
 //! The ratings as the kernel reads them: a column for each rated record, most rated first.
+//!
+//! Raters are cut into *tiles*, few enough for their part of a panel to stay in cache. Each tile keeps its own
+//! segment of every column.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -9,101 +12,81 @@ use rayon::prelude::*;
 use super::Missing;
 use super::cell::Cell;
 use crate::dataset::{Dataset, Side};
-use crate::grouped::{Entry, Grouped, cut};
+use crate::grouped::{Grouped, cut};
 use crate::keys::Keys;
 use crate::{Progress, Result};
+
+/// At 64 bytes a rater, this is a megabyte: about a core's second-level cache.
+pub const TILE_RATERS: usize = 1 << 14;
+/// With fewer ratings than this in a segment on average, tiles cost more than they save.
+const SEGMENT_RATINGS: usize = 32;
 
 pub struct Columns<C> {
     pub keys: Arc<Keys>,
     /// The index in `keys` of the record at each rank.
     pub indices: Vec<u32>,
-    entries: Grouped<C>,
-    raters: usize,
+    /// An entry's index counts from its tile's first rater.
+    pub tiles: Vec<Grouped<C>>,
+    pub tile_raters: usize,
+    /// The N of the definitions, which counts those who rated nothing too.
+    pub raters: usize,
+    /// The number of ratings before each rank.
+    starts: Vec<usize>,
 }
 
 impl<C: Cell> Columns<C> {
     /// `cell` gives the score at a position in the dataset. Each column ascends by rater, in an order that the
     /// data alone decides, so float sums always come out the same.
     pub fn new(dataset: &Dataset, side: Side, cell: impl Fn(usize) -> C + Sync, progress: &Progress) -> Result<Self> {
-        let users = by_count(&dataset.counts(Side::Users));
-        let items = dataset.rated_items();
-        let parts = cut(0..users.len(), Grouped::<C>::parts(), |rank| dataset.row(users[rank]).len());
-        let rows = |part: &Range<usize>| part.clone().map(|rank| (rank as u32, dataset.row(users[rank])));
+        let counts = dataset.counts(side);
+        let indices = descending(&counts, |count| count);
+        let mut starts = vec![0];
+        indices.iter().for_each(|&index| starts.push(starts[starts.len() - 1] + counts[index as usize] as usize));
 
-        let (indices, entries) = match side {
-            Side::Users => {
-                let entries = Grouped::new(
-                    users.len(),
-                    &parts,
-                    |part, counts| rows(part).for_each(|(user, row)| counts[user as usize] = row.len() as u32),
-                    |part, slots| {
-                        rows(part).try_for_each(|(user, row)| {
-                            row.for_each(|rating| slots.put(user, items[rating], cell(rating)));
-                            progress.check()
-                        })
-                    },
-                )?;
-                (users.clone(), entries)
-            }
-            // Raters are renumbered too, so that the busy ones, who are read most, lie together.
-            Side::Items => {
-                let indices = by_count(&dataset.counts(Side::Items));
-                let mut ranks = vec![0; dataset.keys(side).len()];
-                indices.iter().enumerate().for_each(|(rank, &item)| ranks[item as usize] = rank as u32);
-                let entries = Grouped::new(
-                    indices.len(),
-                    &parts,
-                    |part, counts| {
-                        let rated = rows(part).flat_map(|(_, row)| &items[row]);
-                        rated.for_each(|&item| counts[ranks[item as usize] as usize] += 1);
-                    },
-                    |part, slots| {
-                        rows(part).try_for_each(|(user, row)| {
-                            row.for_each(|rating| slots.put(ranks[items[rating] as usize], user, cell(rating)));
-                            progress.check()
-                        })
-                    },
-                )?;
-                (indices, entries)
-            }
+        let raters = dataset.keys(side.other()).len();
+        let most_tiles = (dataset.len() / indices.len().max(1) / SEGMENT_RATINGS).max(1);
+        let tile_raters = raters.div_ceil(most_tiles).max(TILE_RATERS).min(raters.max(1));
+        let tiles = match side {
+            Side::Items => item_tiles(dataset, &indices, tile_raters, cell, progress)?,
+            Side::Users => user_tiles(dataset, &indices, tile_raters, cell, progress)?,
         };
-        Ok(Self { keys: dataset.keys(side).clone(), indices, entries, raters: dataset.keys(side.other()).len() })
+        Ok(Self { keys: dataset.keys(side).clone(), indices, tiles, tile_raters, raters, starts })
     }
 
     pub fn len(&self) -> usize {
         self.indices.len()
     }
 
-    /// The N of the definitions, which counts those who rated nothing too.
-    pub fn raters(&self) -> usize {
-        self.raters
+    /// The number of ratings of some records.
+    pub fn ratings(&self, ranks: Range<usize>) -> usize {
+        self.starts[ranks.end] - self.starts[ranks.start]
     }
 
-    #[inline(always)]
-    pub fn column(&self, rank: usize) -> &[Entry<C>] {
-        self.entries.group(rank)
+    /// A record's raters, each with their score.
+    pub fn column(&self, rank: usize) -> impl Iterator<Item = (usize, C)> + Clone {
+        self.tiles.iter().enumerate().flat_map(move |(number, tile)| {
+            tile.group(rank).iter().map(move |entry| (number * self.tile_raters + entry.index as usize, entry.value))
+        })
     }
 
-    /// The number of ratings of the records from `rank` on.
-    pub fn ratings_from(&self, rank: usize) -> usize {
-        self.entries.span(rank..self.len()).len()
-    }
-
-    /// The records from `first` on, regrouped by rater. An entry's index is its record's rank less `first`.
-    pub fn rows_from(&self, first: usize, progress: &Progress) -> Result<Grouped<C>> {
-        Grouped::new(
-            self.raters,
-            &cut(first..self.len(), Grouped::<C>::parts(), |rank| self.column(rank).len()),
-            |part, counts| self.entries.span(part.clone()).iter().for_each(|entry| counts[entry.index as usize] += 1),
-            |part, slots| {
-                part.clone().try_for_each(|rank| {
-                    self.column(rank)
-                        .iter()
-                        .for_each(|entry| slots.put(entry.index, (rank - first) as u32, entry.value));
-                    progress.check()
-                })
-            },
-        )
+    /// Each tile regrouped by rater, for the records from `first` on. An entry's index is its rank less `first`.
+    pub fn rows_from(&self, first: usize, progress: &Progress) -> Result<Vec<Grouped<C>>> {
+        let rows = |tile: &Grouped<C>| {
+            Grouped::new(
+                self.tile_raters,
+                &[first..self.len()],
+                |ranks, counts| tile.span(ranks.clone()).iter().for_each(|entry| counts[entry.index as usize] += 1),
+                |ranks, slots| {
+                    ranks.clone().try_for_each(|rank| {
+                        tile.group(rank)
+                            .iter()
+                            .for_each(|entry| slots.put(entry.index, (rank - first) as u32, entry.value));
+                        progress.check()
+                    })
+                },
+            )
+        };
+        self.tiles.par_iter().map(rows).collect()
     }
 }
 
@@ -111,20 +94,94 @@ impl Columns<f64> {
     /// Moves each column that no implied zero pins down until it touches zero. A correlation does not change, but
     /// large scores no longer cancel when squared, and a constant becomes exactly zero.
     pub fn shift_toward_zero(&mut self, missing: Missing) {
-        let raters = self.raters;
-        let columns = self.entries.groups_mut().into_par_iter();
-        columns.filter(|column| missing == Missing::Ignore || column.len() == raters).for_each(|column| {
-            let scores = column.iter().map(|entry| entry.value);
-            let origin = 0f64.clamp(scores.clone().fold(f64::MAX, f64::min), scores.fold(f64::MIN, f64::max));
-            column.iter_mut().for_each(|entry| entry.value -= origin);
+        let origin = |rank| {
+            let scores = self.column(rank).map(|(_, score)| score);
+            let free = missing == Missing::Ignore || self.ratings(rank..rank + 1) == self.raters;
+            if free {
+                0f64.clamp(scores.clone().fold(f64::MAX, f64::min), scores.fold(f64::MIN, f64::max))
+            } else {
+                0.0
+            }
+        };
+        let origins: Vec<_> = (0..self.len()).into_par_iter().map(origin).collect();
+        self.tiles.par_iter_mut().for_each(|tile| {
+            for (segment, &origin) in tile.groups_mut().into_iter().zip(&origins).filter(|pair| *pair.1 != 0.0) {
+                segment.iter_mut().for_each(|entry| entry.value -= origin);
+            }
         });
     }
 }
 
-/// The indices that have ratings, most rated first and then in order.
-fn by_count(counts: &[u32]) -> Vec<u32> {
-    let mut rated: Vec<_> =
-        (0..).zip(counts).filter(|entry| *entry.1 > 0).map(|(index, &count)| (Reverse(count), index)).collect();
-    rated.par_sort_unstable();
+/// Transposes the dataset's rows. Busy users, who are read most, go in the first tiles.
+fn item_tiles<C: Cell>(
+    dataset: &Dataset,
+    items: &[u32],
+    tile_raters: usize,
+    cell: impl Fn(usize) -> C + Sync,
+    progress: &Progress,
+) -> Result<Vec<Grouped<C>>> {
+    let mut ranks = vec![0; dataset.keys(Side::Items).len()];
+    items.iter().enumerate().for_each(|(rank, &item)| ranks[item as usize] = rank as u32);
+    let (rated, ranks) = (dataset.rated_items(), &ranks[..]);
+
+    let tile = |users: &[u32]| {
+        let rows: Vec<_> = users.iter().map(|&user| dataset.row(user)).collect();
+        Grouped::new(
+            items.len(),
+            &cut(0..users.len(), Grouped::<C>::parts(), |rater| rows[rater].len()),
+            |raters, counts| {
+                for row in &rows[raters.clone()] {
+                    rated[row.clone()].iter().for_each(|&item| counts[ranks[item as usize] as usize] += 1);
+                }
+            },
+            |raters, slots| {
+                raters.clone().try_for_each(|rater| {
+                    rows[rater]
+                        .clone()
+                        .for_each(|rating| slots.put(ranks[rated[rating] as usize], rater as u32, cell(rating)));
+                    progress.check()
+                })
+            },
+        )
+    };
+    // A rough order is enough, and reads the dataset in long runs.
+    descending(&dataset.counts(Side::Users), u32::ilog2).chunks(tile_raters).map(tile).collect()
+}
+
+/// Cuts up the dataset's rows.
+fn user_tiles<C: Cell>(
+    dataset: &Dataset,
+    users: &[u32],
+    tile_raters: usize,
+    cell: impl Fn(usize) -> C + Sync,
+    progress: &Progress,
+) -> Result<Vec<Grouped<C>>> {
+    let rated = dataset.rated_items();
+    let tile = |first: usize| {
+        let segment = |rank: usize| {
+            let row = dataset.row(users[rank]);
+            let reaching = |end| row.start + rated[row.clone()].partition_point(|&item| (item as usize) < end);
+            reaching(first)..reaching(first + tile_raters)
+        };
+        Grouped::new(
+            users.len(),
+            &cut(0..users.len(), Grouped::<C>::parts(), |_| 1),
+            |ranks, counts| ranks.clone().for_each(|rank| counts[rank] = segment(rank).len() as u32),
+            |ranks, slots| {
+                ranks.clone().try_for_each(|rank| {
+                    segment(rank).for_each(|rating| slots.put(rank as u32, rated[rating] - first as u32, cell(rating)));
+                    progress.check()
+                })
+            },
+        )
+    };
+    (0..dataset.keys(Side::Items).len()).step_by(tile_raters).map(tile).collect()
+}
+
+/// The indices that have ratings, by descending `class` of their count and then in order.
+fn descending(counts: &[u32], class: impl Fn(u32) -> u32) -> Vec<u32> {
+    let rated = (0..).zip(counts).filter(|entry| *entry.1 > 0);
+    let mut rated: Vec<_> = rated.map(|(index, &count)| (Reverse(class(count)), index)).collect();
+    rated.sort_by_key(|entry| entry.0);
     rated.into_iter().map(|entry| entry.1).collect()
 }

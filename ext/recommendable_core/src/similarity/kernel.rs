@@ -1,5 +1,6 @@
 //! One search for neighbors, from columns to lists.
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::cell::{Cell, Grid};
@@ -8,6 +9,7 @@ use super::measure::{Measure, Profile, UNDEFINED};
 use super::plan::Plan;
 use super::{Options, dense, sparse};
 use crate::lists::{Lists, Top};
+use crate::pages::Pages;
 use crate::{Progress, Result};
 
 #[derive(Clone, Copy)]
@@ -21,11 +23,14 @@ pub struct Kernel<'a, C, const LANES: usize> {
 impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
     pub fn run<M: Measure<SUMS>, const SUMS: usize>(self, measure: M) -> Result<Lists> {
         let Self { columns, options, progress, .. } = self;
-        let profiles = (0..columns.len()).into_par_iter().map(|rank| measure.profile(columns.column(rank))).collect();
+        let mut records = Pages::zeroed(columns.len())?;
+        records.par_iter_mut().enumerate().for_each(|(rank, record)| {
+            *record = Record { index: columns.indices[rank], profile: measure.profile(columns.column(rank)) };
+        });
         let scorer = Scorer {
             columns,
             measure,
-            profiles,
+            records,
             min_overlap: options.min_overlap.max(1).into(),
             shrinkage: options.shrinkage,
         };
@@ -37,7 +42,7 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
         sparse::search(&self, &scorer, &plan, &mut tops[plan.head..])?;
 
         let sorted = tops.into_par_iter().map(|top| progress.check().map(|()| top.into_sorted()));
-        let mut lists = vec![Box::default(); columns.keys.len()];
+        let mut lists = vec![Vec::new(); columns.keys.len()];
         for (&index, list) in columns.indices.iter().zip(sorted.collect::<Result<Vec<_>>>()?) {
             lists[index as usize] = list;
         }
@@ -45,11 +50,19 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
     }
 }
 
+/// What scoring needs of a record, kept together so that it costs one cache miss.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub struct Record {
+    pub index: u32,
+    pub profile: Profile,
+}
+
 /// A measure with the options that apply to every measure.
 pub struct Scorer<'a, C, M, const SUMS: usize> {
     columns: &'a Columns<C>,
     measure: M,
-    pub profiles: Vec<Profile>,
+    pub records: Pages<Record>,
     min_overlap: f64,
     shrinkage: f64,
 }
@@ -66,7 +79,7 @@ impl<C: Cell, M: Measure<SUMS>, const SUMS: usize> Scorer<'_, C, M, SUMS> {
         other: impl Fn(usize) -> usize,
     ) -> [f32; LANES] {
         let overlaps = &sums[SUMS - 1];
-        let profile = self.profiles[rank];
+        let profile = self.records[rank].profile;
         let mut scores = [0.0; LANES];
         for lane in 0..LANES {
             let mut lane_sums = [0.0; SUMS];

@@ -3,7 +3,6 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::cell::{Cell, Term};
-use crate::grouped::Entry;
 
 /// The score of a pair that has none.
 pub const UNDEFINED: f64 = f64::NEG_INFINITY;
@@ -18,18 +17,22 @@ const NOISE: f64 = 1e-12;
 /// What a measure needs to know about one record.
 pub type Profile = [f64; 2];
 
-pub trait Measure<const SUMS: usize>: Sync {
-    /// What one rater adds to each sum. `x` may be missing, and then adds nothing. The last sum is the overlap.
-    fn terms<T: Term>(x: T, y: T) -> [T; SUMS];
+/// A record's raters in order, each with their score.
+pub trait Column<C>: Iterator<Item = (usize, C)> + Clone {}
+impl<C, I: Iterator<Item = (usize, C)> + Clone> Column<C> for I {}
 
-    fn profile<C: Cell>(&self, _column: &[Entry<C>]) -> Profile {
+pub trait Measure<const SUMS: usize>: Sync {
+    /// What one rater adds to a sum. `x` may be missing, and then adds nothing. The last sum is the overlap.
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T;
+
+    fn profile<C: Cell>(&self, _column: impl Column<C>) -> Profile {
         Profile::default()
     }
 
     /// Free of branches, so that it vectorizes, and the same to the bit whichever record comes first.
     fn score<C: Cell>(&self, sums: [f64; SUMS], x: Profile, y: Profile) -> f64;
 
-    fn careful_score<C: Cell>(&self, _x: &[Entry<C>], _y: &[Entry<C>]) -> f64 {
+    fn careful_score<C: Cell>(&self, _x: impl Column<C>, _y: impl Column<C>) -> f64 {
         unreachable!("this measure is never in doubt")
     }
 }
@@ -50,14 +53,12 @@ impl Angle {
 
 impl<const SUMS: usize> Measure<SUMS> for Angle {
     #[inline(always)]
-    fn terms<T: Term>(x: T, y: T) -> [T; SUMS] {
-        let mut terms = [x.presence(); SUMS];
-        terms[0] = x * y;
-        terms
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T {
+        if sum == 0 { x * y } else { x.presence() }
     }
 
-    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
-        let sum = if self.centered { total(column, |x| x) } else { 0.0 };
+    fn profile<C: Cell>(&self, column: impl Column<C>) -> Profile {
+        let sum = if self.centered { total(column.clone(), |x| x) } else { 0.0 };
         let spread = self.n * total(column, |x| x * x) - sum * sum;
         [sum, if spread > 0.0 { spread.sqrt().recip() } else { 0.0 }]
     }
@@ -73,12 +74,12 @@ pub struct Jaccard;
 
 impl Measure<1> for Jaccard {
     #[inline(always)]
-    fn terms<T: Term>(x: T, _y: T) -> [T; 1] {
-        [x]
+    fn term<T: Term>(_sum: usize, x: T, _y: T) -> T {
+        x
     }
 
-    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
-        [column.len() as f64, 0.0]
+    fn profile<C: Cell>(&self, column: impl Column<C>) -> Profile {
+        [column.count() as f64, 0.0]
     }
 
     #[inline(always)]
@@ -96,12 +97,16 @@ pub struct Distance<const P: i32> {
 
 impl<const P: i32> Measure<2> for Distance<P> {
     #[inline(always)]
-    fn terms<T: Term>(x: T, y: T) -> [T; 2] {
-        [if P == 1 { x.shared(y) } else { x * y }, x.presence()]
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T {
+        match (sum, P) {
+            (0, 1) => x.shared(y),
+            (0, _) => x * y,
+            _ => x.presence(),
+        }
     }
 
-    fn profile<C: Cell>(&self, column: &[Entry<C>]) -> Profile {
-        [total(column, |x| Self::terms(x, x)[0]), 0.0]
+    fn profile<C: Cell>(&self, column: impl Column<C>) -> Profile {
+        [total(column, |x| Self::term(0, x, x)), 0.0]
     }
 
     #[inline(always)]
@@ -112,7 +117,7 @@ impl<const P: i32> Measure<2> for Distance<P> {
         if !C::EXACT && gaps + 1e-6 < own * CANCELLATION { DOUBTFUL } else { closeness::<P>(gaps.abs(), self.unit) }
     }
 
-    fn careful_score<C: Cell>(&self, x: &[Entry<C>], y: &[Entry<C>]) -> f64 {
+    fn careful_score<C: Cell>(&self, x: impl Column<C>, y: impl Column<C>) -> f64 {
         let gaps = aligned(x, y).map(EitherOrBoth::or_default).map(|(x, y)| x.gap(y).powi(P));
         closeness::<P>(gaps.sum(), self.unit)
     }
@@ -125,9 +130,13 @@ pub struct CoDistance<const P: i32> {
 
 impl<const P: i32> Measure<2> for CoDistance<P> {
     #[inline(always)]
-    fn terms<T: Term>(x: T, y: T) -> [T; 2] {
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T {
         let gap = x.gap(y) * x.presence();
-        [if P == 1 { gap } else { gap * gap }, x.presence()]
+        match (sum, P) {
+            (0, 1) => gap,
+            (0, _) => gap * gap,
+            _ => x.presence(),
+        }
     }
 
     #[inline(always)]
@@ -141,8 +150,13 @@ pub struct CoCosine;
 
 impl Measure<4> for CoCosine {
     #[inline(always)]
-    fn terms<T: Term>(x: T, y: T) -> [T; 4] {
-        [x * y, x * x, x.presence() * (y * y), x.presence()]
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T {
+        match sum {
+            0 => x * y,
+            1 => x * x,
+            2 => x.presence() * (y * y),
+            _ => x.presence(),
+        }
     }
 
     #[inline(always)]
@@ -156,8 +170,12 @@ pub struct CoPearson;
 
 impl Measure<6> for CoPearson {
     #[inline(always)]
-    fn terms<T: Term>(x: T, y: T) -> [T; 6] {
-        [x * y, x * x, x.presence() * (y * y), x, x.presence() * y, x.presence()]
+    fn term<T: Term>(sum: usize, x: T, y: T) -> T {
+        match sum {
+            3 => x,
+            4 => x.presence() * y,
+            _ => CoCosine::term(sum, x, y),
+        }
     }
 
     #[inline(always)]
@@ -172,11 +190,11 @@ impl Measure<6> for CoPearson {
     }
 
     /// Measured from the first co-rater's scores, a constant is exactly zero and nothing else cancels far.
-    fn careful_score<C: Cell>(&self, x: &[Entry<C>], y: &[Entry<C>]) -> f64 {
+    fn careful_score<C: Cell>(&self, x: impl Column<C>, y: impl Column<C>) -> f64 {
         let (mut sums, mut first) = ([0.0; 6], None);
         for (x, y) in aligned(x, y).filter_map(EitherOrBoth::both) {
             let origin = *first.get_or_insert((x, y));
-            sums.iter_mut().zip(Self::terms(x - origin.0, y - origin.1)).for_each(|(sum, term)| *sum += term);
+            (0..6).for_each(|sum| sums[sum] += Self::term(sum, x - origin.0, y - origin.1));
         }
         self.score::<C>(sums, Profile::default(), Profile::default()).max(UNDEFINED)
     }
@@ -203,14 +221,13 @@ fn closeness<const P: i32>(gaps: f64, unit: f64) -> f64 {
     1.0 / (1.0 + unit * if P == 1 { gaps } else { gaps.sqrt() })
 }
 
-fn total<C: Cell>(column: &[Entry<C>], term: impl Fn(C::Term) -> C::Term) -> f64 {
+fn total<C: Cell>(column: impl Column<C>, term: impl Fn(C::Term) -> C::Term) -> f64 {
     let mut sum = C::Total::default();
-    column.iter().for_each(|entry| sum += C::Total::from(term(C::Term::from(entry.value))));
+    column.for_each(|(_, score)| sum += C::Total::from(term(C::Term::from(score))));
     sum.into()
 }
 
 /// The scores of two records, rater by rater.
-fn aligned<C: Cell>(x: &[Entry<C>], y: &[Entry<C>]) -> impl Iterator<Item = EitherOrBoth<f64>> {
-    let score = |entry: &Entry<C>| entry.value.into();
-    x.iter().merge_join_by(y, |x, y| { x.index }.cmp(&{ y.index })).map(move |pair| pair.map_any(score, score))
+fn aligned<C: Cell>(x: impl Column<C>, y: impl Column<C>) -> impl Iterator<Item = EitherOrBoth<f64>> {
+    x.merge_join_by(y, |x, y| x.0.cmp(&y.0)).map(|pair| pair.map_any(|x| x.1.into(), |y| y.1.into()))
 }

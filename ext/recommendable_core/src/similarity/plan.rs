@@ -1,12 +1,13 @@
 //! Where the head ends and the tail begins, from estimates of each path's cost in CPU cycles.
 
 use super::cell::Cell;
-use super::columns::Columns;
+use super::columns::{Columns, TILE_RATERS};
 
-/// Reading one row of the dense path's panel.
-const ROW: u64 = 3;
-/// Scoring one lane of it.
-const LANE: u64 = 2;
+/// Reading one row of the dense path's panel, if the panel fits in cache and if it does not.
+const NEAR_ROW: u64 = 3;
+const FAR_ROW: u64 = 20;
+/// Scoring and offering one lane of it.
+const LANE: u64 = 5;
 /// Adding one term on the sparse path.
 const TERM: u64 = 3;
 /// Scoring one pair there.
@@ -25,16 +26,16 @@ impl Plan {
         let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first, lanes)).sum();
         let mut tail_cost = 0;
         let mut best = Self { head: columns.len(), cost: head_cost, tail_cost };
-        let mut tail_ratings = vec![0u32; columns.raters()];
+        let mut tail_ratings = vec![0u32; columns.raters];
 
         for first in blocks().rev() {
             for rank in first..columns.len().min(first + lanes) {
                 let mut terms = 0;
-                for entry in columns.column(rank) {
+                columns.column(rank).for_each(|(rater, _)| {
                     // The sparse path meets each pair from both ends.
-                    terms += 2 * u64::from(tail_ratings[entry.index as usize]) + 1;
-                    tail_ratings[entry.index as usize] += 1;
-                }
+                    terms += 2 * u64::from(tail_ratings[rater]) + 1;
+                    tail_ratings[rater] += 1;
+                });
                 tail_cost += TERM * terms + PAIR * terms.min(2 * (columns.len() - rank) as u64);
             }
             head_cost -= block_cost(columns, first, lanes);
@@ -53,5 +54,6 @@ impl Plan {
 /// The cost of the block that starts at rank `first` on the dense path.
 pub fn block_cost<C: Cell>(columns: &Columns<C>, first: usize, lanes: usize) -> u64 {
     let cache_lines = (lanes * size_of::<C>()).div_ceil(64);
-    ROW * (cache_lines * columns.ratings_from(first)) as u64 + LANE * (lanes * (columns.len() - first)) as u64
+    let row = if columns.tile_raters <= 4 * TILE_RATERS { NEAR_ROW } else { FAR_ROW };
+    row * (cache_lines * columns.ratings(first..columns.len())) as u64 + LANE * (lanes * (columns.len() - first)) as u64
 }

@@ -5,18 +5,22 @@
 
 use std::sync::Mutex;
 
+use bytemuck::Zeroable;
+
 use super::cell::Cell;
+use super::columns::Columns;
 use super::kernel::{Kernel, Scorer};
 use super::measure::Measure;
 use super::plan::Plan;
 use crate::Result;
 use crate::grouped::{Entry, Grouped};
 use crate::lists::{Neighbor, Top};
+use crate::pages::Pages;
 
 /// Records that a thread takes at a time.
 const CHUNK: usize = 16;
 /// Pairs that are scored at a time.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 /// O(Σ over raters of (their ratings in the tail)²).
 pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
@@ -28,42 +32,22 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     let Kernel { columns, options, progress, .. } = *kernel;
     let (head, tail) = (plan.head, tops.len());
     let rows = columns.rows_from(head, progress)?;
-    let rating_cost = plan.tail_cost / columns.ratings_from(head).max(1) as u64;
+    let rating_cost = plan.tail_cost / columns.ratings(head..head + tail).max(1) as u64;
 
     let chunks = Mutex::new(tops.chunks_mut(CHUNK).zip((head..).step_by(CHUNK)));
     let next_chunk = || chunks.lock().expect("taking a chunk cannot panic").next();
     let results = rayon::broadcast(|_| {
-        let mut met = Met::<C, SUMS>::new(tail);
-        let mut candidates = Vec::new();
+        let mut met = Met::<C, SUMS>::new(head, tail)?;
         options.simd.run(
             #[inline(always)]
             || {
                 while let Some((tops, start)) = next_chunk() {
                     for (top, rank) in tops.iter_mut().zip(start..) {
-                        met.gather::<M>(columns.column(rank), &rows);
-                        for others in met.records[..met.len].chunks(BATCH) {
-                            let mut sums = [[C::Total::default(); BATCH]; SUMS];
-                            let mut profiles = [[0.0; BATCH]; 2];
-                            for (lane, &other) in others.iter().enumerate() {
-                                let other_sums =
-                                    std::mem::replace(&mut met.sums[other as usize], [Default::default(); SUMS]);
-                                (0..SUMS).for_each(|sum| sums[sum][lane] = other_sums[sum]);
-                                [profiles[0][lane], profiles[1][lane]] = scorer.profiles[head + other as usize];
-                            }
-                            let scores = scorer.scores(rank, &sums, &profiles, |lane| head + others[lane] as usize);
-
-                            let mut kept = candidates.len();
-                            candidates.resize(kept + BATCH, top.floor());
-                            for (&other, score) in others.iter().zip(scores) {
-                                let other = head + other as usize;
-                                candidates[kept] = Neighbor::new(columns.indices[other], score);
-                                kept += usize::from((candidates[kept] > top.floor()) & (other != rank));
-                            }
-                            candidates.truncate(kept);
-                        }
-                        top.absorb(&mut candidates);
-                        progress.advance(rating_cost * columns.column(rank).len() as u64)?;
+                        progress.check()?;
+                        met.gather::<M>(rank, columns, &rows);
+                        met.offer(rank, scorer, top);
                     }
+                    progress.advance(rating_cost * columns.ratings(start..start + tops.len()) as u64)?;
                 }
                 Ok(())
             },
@@ -72,44 +56,75 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     results.into_iter().collect()
 }
 
-/// The records that share a rater with the current one, and their sums with it.
+/// The records that share a rater with the current one, and their sums with it. Loops here write first and decide
+/// afterwards whether to keep what they wrote, which leaves no branch to mispredict.
 struct Met<'a, C: Cell, const SUMS: usize> {
+    head: usize,
     /// All zero between records.
-    sums: Vec<[C::Total; SUMS]>,
-    records: Vec<u32>,
+    sums: Pages<[C::Total; SUMS]>,
+    others: Vec<u32>,
     len: usize,
-    rows: Vec<&'a [Entry<C>]>,
+    rows: Vec<(&'a [Entry<C>], C)>,
+    candidates: Vec<Neighbor>,
 }
 
 impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
-    fn new(records: usize) -> Self {
-        Self {
-            sums: vec![[C::Total::default(); SUMS]; records],
-            records: vec![0; records + 1],
-            len: 0,
-            rows: Vec::new(),
-        }
+    fn new(head: usize, tail: usize) -> Result<Self> {
+        let (sums, others) = (Pages::zeroed(tail)?, vec![0; tail + 1]);
+        Ok(Self { head, sums, others, len: 0, rows: Vec::new(), candidates: Vec::new() })
     }
 
     #[inline(always)]
-    fn gather<M: Measure<SUMS>>(&mut self, column: &[Entry<C>], rows: &'a Grouped<C>) {
-        // Touching every row first lets their cache misses overlap.
+    fn gather<M: Measure<SUMS>>(&mut self, rank: usize, columns: &Columns<C>, rows: &'a [Grouped<C>]) {
         self.rows.clear();
-        self.rows.extend(column.iter().map(|entry| rows.group(entry.index as usize)));
-        std::hint::black_box(self.rows.iter().fold(0, |any, row| any | row[0].index | row[row.len() - 1].index));
+        for (tile, rows) in columns.tiles.iter().zip(rows) {
+            self.rows.extend(tile.group(rank).iter().map(|entry| (rows.group(entry.index as usize), entry.value)));
+        }
+        // Touching every row first lets their cache misses overlap.
+        let ends = self.rows.iter().map(|(row, _)| row[0].index | row[row.len() / 2].index | row[row.len() - 1].index);
+        std::hint::black_box(ends.fold(0, |any, index| any | index));
 
-        let (all_sums, records, mut len) = (&mut self.sums[..], &mut self.records[..], 0);
-        for (own, &row) in column.iter().zip(&self.rows) {
+        let (all_sums, others, mut len) = (&mut self.sums[..], &mut self.others[..], 0);
+        for &(row, own) in &self.rows {
             for other in row {
                 let sums = &mut all_sums[other.index as usize];
-                // Written always and kept only if new, which leaves no branch to mispredict.
-                records[len] = other.index;
+                others[len] = other.index;
                 len += usize::from(sums[SUMS - 1] == C::Total::default());
-                for (sum, term) in sums.iter_mut().zip(M::terms(C::Term::from(other.value), C::Term::from(own.value))) {
-                    *sum += C::Total::from(term);
+                for (sum, total) in sums.iter_mut().enumerate() {
+                    *total += C::Total::from(M::term(sum, C::Term::from(other.value), C::Term::from(own)));
                 }
             }
         }
+        all_sums[rank - self.head] = Zeroable::zeroed();
         self.len = len;
+    }
+
+    #[inline(always)]
+    fn offer<M: Measure<SUMS>>(&mut self, rank: usize, scorer: &Scorer<C, M, SUMS>, top: &mut Top) {
+        let (head, floor) = (self.head, top.floor());
+        self.candidates.resize(self.len + BATCH, floor);
+        let (all_sums, candidates, records) = (&mut self.sums[..], &mut self.candidates[..], &scorer.records[head..]);
+        let (mut profiles, mut indices, mut kept) = ([[0.0; BATCH]; 2], [0; BATCH], 0);
+
+        for others in self.others[..self.len].chunks(BATCH) {
+            let mut sums = [[C::Total::default(); BATCH]; SUMS];
+            for (lane, &other) in (0..BATCH).zip(others) {
+                let found = std::mem::replace(&mut all_sums[other as usize], Zeroable::zeroed());
+                (0..SUMS).for_each(|sum| sums[sum][lane] = found[sum]);
+                let record = records[other as usize];
+                (indices[lane], [profiles[0][lane], profiles[1][lane]]) = (record.index, record.profile);
+            }
+            let scores = scorer.scores(rank, &sums, &profiles, |lane| head + others[lane] as usize);
+            let mut neighbors = [floor; BATCH];
+            for lane in 0..BATCH {
+                neighbors[lane] = Neighbor::new(indices[lane], scores[lane]);
+            }
+            for &neighbor in &neighbors[..others.len()] {
+                candidates[kept] = neighbor;
+                kept += usize::from(neighbor > floor);
+            }
+        }
+        self.candidates.truncate(kept);
+        top.absorb(&mut self.candidates);
     }
 }

@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+require "json"
+
+# What our own timed scripts share. Each runs in a process of its own, and prints one line of JSON.
+module Measure
+  module_function
+
+  def seconds
+    started = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+    yield
+    Process.clock_gettime(Process::CLOCK_MONOTONIC) - started
+  end
+
+  # The last result, with the best time of as many runs as start within +patience+ seconds and the first's peak memory.
+  def best(patience: 3)
+    File.write("/proc/self/clear_refs", "5")
+    result = megabytes = nil
+    times = []
+    while times.empty? || times.sum < patience
+      result = nil
+      GC.start
+      times << seconds { result = yield }
+      megabytes ||= peak_megabytes
+    end
+    [result, { seconds: times.min, megabytes: }]
+  end
+
+  def peak_megabytes = File.read("/proc/self/status")[/VmHWM:\s+(\d+)/, 1].to_i * 1024 / 1_000_000
+
+  def report(**figures) = puts(JSON.generate(figures))
+end

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+# From the database to stored lists and back to records, beside plain ActiveRecord.
+class RailsSuite
+  include Harness
+
+  DATABASES = {
+    "postgresql" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil),
+    "mysql" => ENV.fetch("RECOMMENDABLE_MYSQL_URL", nil),
+    "sqlite" => "sqlite3:#{WORK}/bench.sqlite3"
+  }.compact.freeze
+  READ_TARGETS = { similar_books: 2.5 }.freeze
+
+  def run(arguments)
+    databases, shapes = arguments.partition { %w[postgresql mysql sqlite].include?(_1) }
+    (shapes.empty? ? %w[1m 20m] : shapes).product(databases.empty? ? DATABASES.keys : databases) do |shape, database|
+      ENV["BENCH_DATABASE_URL"] = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
+      ours(:load, ratings(shape))
+      table "#{shape} in #{database}", "work", "cost", "against the baseline", "target"
+      recompute(shape)
+      reads
+    end
+  end
+
+  private
+
+  def recompute(shape)
+    pluck = ours(:pluck)
+    build = ours(:recompute, :similar_items)
+    abort "read #{build[:ratings]} of #{pluck[:ratings]} ratings" unless build[:ratings] == pluck[:ratings]
+
+    share = build[:seconds] / pluck[:seconds]
+    row "baseline: batched pluck", time(pluck[:seconds]), "", ""
+    row "recompute similar items", phases(build), times(share), (verdict("under 0.5×", share < 0.5) if shape == "netflix")
+    allowed = ((16 * build[:ratings]) + (800 * build[:lists][:similar_items])) / 1_000_000 + 200
+    row "its peak memory", "#{build[:megabytes]} MB", "", verdict("#{allowed} MB", build[:megabytes] <= allowed)
+  end
+
+  def reads
+    seconds = ours(:reads)
+    seconds.each do |name, taken|
+      ratio = taken / seconds[:where]
+      target = READ_TARGETS[name]&.then { verdict("#{_1}×", ratio <= _1) }
+      row name == :where ? "baseline: where(id: ten_ids)" : name, format("%.3f ms", taken * 1000), times(ratio), target
+    end
+  end
+
+  def phases(build) = "#{cost(build)} (#{build[:timings].map { |phase, taken| "#{phase} #{time(taken)}" }.join(", ")})"
+end

@@ -1,0 +1,22 @@
+# frozen_string_literal: true
+
+require "recommendable"
+require_relative "../lib/measure"
+
+def time(dataset, metric: :cosine, threads: Integer(ENV.fetch("THREADS")), simd: Recommendable::Native.simd_paths.first, **options)
+  Recommendable.config.threads = threads
+  Recommendable.config.simd = simd
+  Measure.best(patience: 2) { dataset.similar_items(metric:, **options) }.last[:seconds]
+end
+
+stars = Recommendable::Dataset.read(ARGV.first)
+metrics = Recommendable::Options::SIMILARITY[:metric]
+seconds = metrics.to_h { [_1, time(stars, metric: _1)] }
+(metrics - %i[jaccard weighted_pearson]).each { seconds["#{_1}, missing: :ignore"] = time(stars, metric: _1, missing: :ignore) }
+seconds["cosine, 1 thread"] = time(stars, threads: 1)
+Recommendable::Native.simd_paths.drop(1).each { seconds["cosine, #{_1}"] = time(stars, simd: _1) }
+
+random = Random.new(1)
+jittered = File.foreach(ARGV.first).lazy.map { |line| line.split(",").map(&:to_i).tap { _1[2] += random.rand } }
+seconds["cosine, continuous scores"] = time(Recommendable::Dataset.new(jittered))
+Measure.report(**seconds)

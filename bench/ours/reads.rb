@@ -1,0 +1,20 @@
+# frozen_string_literal: true
+
+require_relative "../lib/app"
+require_relative "../lib/measure"
+
+User.acts_as_recommendable :books, score: :stars
+books = Book.order(:id).limit(300).select { _1.similar_books.size == 10 }
+ids = books.to_h { [_1, _1.similar_books.ids] }
+
+reads = {
+  where: [books, ->(book) { Book.where(id: ids[book]).to_a }],
+  similar_books: [books, ->(book) { book.similar_books.to_a }],
+  "similar_books.where(...)": [books, ->(book) { book.similar_books.where(title: "A title").to_a }]
+}
+
+# Rounds take turns, so that a slow moment of the machine falls on all alike. The median round counts.
+rounds = Array.new(9) do
+  reads.transform_values { |subjects, read| Measure.seconds { subjects.each(&read) } / subjects.size }
+end
+Measure.report(**reads.to_h { |name, _| [name, rounds.pluck(name).sort[4]] })

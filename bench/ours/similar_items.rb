@@ -1,0 +1,10 @@
+# frozen_string_literal: true
+
+require "recommendable"
+require_relative "../lib/measure"
+
+path, *sample = ARGV
+Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
+dataset = Recommendable::Dataset.read(path)
+lists, figures = Measure.best { dataset.similar_items(metric: :cosine, neighbors: 100) }
+Measure.report(scores: sample.map { lists[Integer(_1)].map(&:last) }, **figures)

@@ -1,0 +1,32 @@
+"""similar_items.py PEER FILE THREADS ID...: the top 100 by cosine, and the scores that the given items got."""
+
+import sys
+import warnings
+
+import similaripy
+from implicit.nearest_neighbours import CosineRecommender
+from measure import measure, read_matrix, report
+
+peer, path, threads, *sample = sys.argv[1:]
+warnings.simplefilter("ignore")
+matrix = read_matrix(path)
+
+# Both peers list an item among its own neighbors, so they are asked for one more.
+if peer == "similaripy":
+    matrix = matrix.T.tocsr()
+
+    def search():
+        return similaripy.cosine(matrix, k=101, num_threads=int(threads), verbose=False, format_output="csr")
+
+else:
+
+    def search():
+        model = CosineRecommender(K=101, num_threads=int(threads))
+        model.fit(matrix, show_progress=False)
+        return model.similarity
+
+
+lists, figures = measure(search)
+rows = {int(item): lists.getrow(int(item) - 1) for item in sample}
+scores = [sorted(row.data[row.indices != item - 1].tolist(), reverse=True)[:100] for item, row in rows.items()]
+report(scores=scores, **figures)

@@ -1,0 +1,5 @@
+# frozen_string_literal: true
+
+class Movie < ActiveRecord::Base
+  has_many :ratings
+end

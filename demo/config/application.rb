@@ -1,0 +1,16 @@
+# frozen_string_literal: true
+
+require "logger"
+require "rails"
+require "active_job/railtie"
+require "active_record/railtie"
+require "recommendable"
+
+module Demo
+  class Application < Rails::Application
+    config.load_defaults 7.2
+    config.root = File.expand_path("..", __dir__)
+    config.eager_load = false
+    config.enable_reloading = true
+  end
+end

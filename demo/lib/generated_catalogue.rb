@@ -1,0 +1,40 @@
+# frozen_string_literal: true
+
+# Made-up films, rated by made-up viewers who each favor a genre and a series within it.
+class GeneratedCatalogue
+  SERIES = {
+    "sci-fi" => ["Orbit of Glass", "The Ninth Colony", "Signal from Vega"],
+    "horror" => ["The Cellar Door", "Night at Crow Farm", "Hollow Lantern"],
+    "comedy" => ["My Uncle the Mayor", "Wrong Wedding", "Office Llama"],
+    "western" => ["Dust and Copper", "Last Coach to Redrock", "The Quiet Marshal"],
+    "romance" => ["Letters from Lisbon", "Two Tickets North", "A Winter Bakery"]
+  }.freeze
+  SEQUELS = ["", " II", " III", ": The Beginning"].freeze
+  VIEWERS = 400
+
+  Film = Struct.new(:id, :genre, :series, :title)
+
+  def initialize
+    @random = Random.new(1)
+    films = SERIES.flat_map { |genre, names| names.product(SEQUELS).map { |series, part| [genre, series, series + part] } }
+    @films = films.each_with_index.map { |film, index| Film.new(index + 1, *film) }
+  end
+
+  def movies = @films.map { { id: _1.id, title: "#{_1.title} (#{_1.genre})" } }
+
+  def ratings
+    (1..VIEWERS).flat_map do |user_id|
+      favorite = @films.sample(random: @random)
+      @films.filter_map { |film| stars(film, favorite)&.then { { user_id:, movie_id: film.id, stars: _1 } } }
+    end
+  end
+
+  def to_s = "a generated catalogue: the titles and ratings are made up"
+
+  private
+
+  def stars(film, favorite)
+    closeness = %i[genre series].count { film[_1] == favorite[_1] }
+    @random.rand([1..3, 3..5, 4..5][closeness]) if @random.rand < [0.06, 0.4, 0.8][closeness]
+  end
+end

@@ -1,0 +1,91 @@
+//! Numbers keys as they arrive.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{Key, Keys};
+use crate::{Error, Result};
+
+const MAX_KEY_BYTES: usize = 1024;
+const MAX_RECORDS: u32 = 1_000_000_000;
+/// Ids below this are looked up by position, which is several times quicker than hashing them.
+const SERIAL_IDS: i64 = 1 << 23;
+const UNSEEN: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Interner {
+    serial: Vec<u32>,
+    integers: HashMap<i64, u32>,
+    texts: HashMap<Box<[u8]>, u32>,
+    len: u32,
+}
+
+impl Interner {
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<u32> {
+        match key {
+            Key::Integer(id @ 0..SERIAL_IDS) => {
+                self.serial.get(id as usize).copied().filter(|&number| number != UNSEEN)
+            }
+            Key::Integer(id) => self.integers.get(&id).copied(),
+            Key::Text(text) => self.texts.get(text).copied(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn intern(&mut self, key: Key) -> Result<u32> {
+        self.get(key).map_or_else(|| self.insert(key), Ok)
+    }
+
+    fn insert(&mut self, key: Key) -> Result<u32> {
+        if self.len == MAX_RECORDS {
+            return Err(Error::Limit(format!("more than {MAX_RECORDS} users or items")));
+        }
+        match key {
+            Key::Integer(id @ 0..SERIAL_IDS) => {
+                self.serial.resize(self.serial.len().max(id as usize + 1), UNSEEN);
+                self.serial[id as usize] = self.len;
+            }
+            Key::Integer(id) => _ = self.integers.insert(id, self.len),
+            Key::Text(text) if text.len() <= MAX_KEY_BYTES => _ = self.texts.insert(text.into(), self.len),
+            Key::Text(text) => {
+                let (start, len) = (Key::Text(&text[..30]), text.len());
+                return Err(Error::Limit(format!("the id {start}… has {len} bytes; the limit is {MAX_KEY_BYTES}")));
+            }
+        }
+        self.len += 1;
+        Ok(self.len - 1)
+    }
+
+    /// Turns integers into text if any key is text: in a file, a column has one type.
+    pub fn settle_on_one_type(&mut self) {
+        if !self.texts.is_empty() {
+            let integers = self.take_integers().into_iter();
+            self.texts.extend(integers.map(|(id, number)| (id.to_string().into_bytes().into(), number)));
+        }
+    }
+
+    /// The keys in order, and the index there of each number that was handed out.
+    pub fn into_sorted(mut self) -> (Keys, Vec<u32>) {
+        let mut integers = self.take_integers();
+        let mut texts = Vec::from_iter(self.texts);
+        integers.par_sort_unstable();
+        texts.par_sort_unstable();
+
+        let mut indices = vec![0; self.len as usize];
+        let numbers = integers.iter().map(|entry| entry.1).chain(texts.iter().map(|entry| entry.1));
+        for (index, number) in numbers.enumerate() {
+            indices[number as usize] = index as u32;
+        }
+        let keys = Keys {
+            integers: integers.into_iter().map(|entry| entry.0).collect(),
+            texts: texts.into_iter().map(|entry| entry.0).collect(),
+        };
+        (keys, indices)
+    }
+
+    fn take_integers(&mut self) -> Vec<(i64, u32)> {
+        let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|entry| entry.1 != UNSEEN);
+        serial.chain(self.integers.drain()).collect()
+    }
+}

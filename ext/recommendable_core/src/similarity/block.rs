@@ -1,0 +1,93 @@
+//! The selection side of the dense path: a block's scores with one record go to both ends of each pair.
+
+use std::array::from_fn;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::cell::Cell;
+use super::kernel::Scorer;
+use super::measure::Measure;
+use crate::lists::{Neighbor, Top};
+
+/// Every record's selection, under a lock for each block.
+pub struct SharedTops<'a, const LANES: usize>(Vec<Mutex<&'a mut [Top]>>);
+
+impl<'a, const LANES: usize> SharedTops<'a, LANES> {
+    pub fn new(tops: &'a mut [Top]) -> Self {
+        Self(tops.chunks_mut(LANES).map(Mutex::new).collect())
+    }
+
+    fn lock(&self, rank: usize) -> MutexGuard<'_, &'a mut [Top]> {
+        self.0[rank / LANES].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
+    pub first: usize,
+    scorer: &'a Scorer<'a, C, M, SUMS>,
+    indices: [u32; LANES],
+    profiles: [[f64; LANES]; 2],
+    /// What the block's own records have met, and the floor of each, side by side for a vector to test.
+    found: [Top; LANES],
+    floors: [Neighbor; LANES],
+    tops: &'a SharedTops<'tops, LANES>,
+    locked: Option<MutexGuard<'a, &'tops mut [Top]>>,
+}
+
+impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
+    pub fn new(first: usize, scorer: &'a Scorer<C, M, SUMS>, tops: &'a SharedTops<'tops, LANES>) -> Self {
+        let own = tops.lock(first);
+        // A last block that is short repeats its final record, in lanes that stay empty.
+        let lanes: [usize; LANES] = from_fn(|lane| lane.min(own.len() - 1));
+        Self {
+            first,
+            scorer,
+            indices: lanes.map(|lane| scorer.records[first + lane].index),
+            profiles: from_fn(|part| lanes.map(|lane| scorer.records[first + lane].profile[part])),
+            found: lanes.map(|lane| own[lane].branch()),
+            floors: lanes.map(|lane| own[lane].floor()),
+            tops,
+            locked: None,
+        }
+    }
+
+    /// Takes every rank from the block's first on, in order. Nearly all pairs fail both floors.
+    #[inline(always)]
+    pub fn offer(&mut self, rank: usize, sums: &[[C::Total; LANES]; SUMS]) {
+        let (first, index) = (self.first, self.scorer.records[rank].index);
+        let scores = self.scorer.scores(rank, sums, &self.profiles, |lane| first + lane);
+        let top = &mut self.locked.get_or_insert_with(|| self.tops.lock(rank))[rank % LANES];
+
+        let (mut for_record, mut for_lanes) = (0u64, 0u64);
+        for (lane, &score) in scores.iter().enumerate() {
+            for_record |= u64::from(Neighbor::new(self.indices[lane], score) > top.floor()) << lane;
+            for_lanes |= u64::from(Neighbor::new(index, score) > self.floors[lane]) << lane;
+        }
+        // Within the block, a record meets only those ranked before it.
+        let earlier = if rank - first < LANES { (1 << (rank - first)) - 1 } else { u64::MAX };
+
+        for lane in set_bits(for_record & earlier) {
+            top.offer(Neighbor::new(self.indices[lane], scores[lane]));
+        }
+        for lane in set_bits(for_lanes & earlier) {
+            self.found[lane].offer(Neighbor::new(index, scores[lane]));
+            self.floors[lane] = self.found[lane].floor();
+        }
+        if rank % LANES == LANES - 1 {
+            self.locked = None;
+        }
+    }
+
+    pub fn close(mut self) {
+        self.locked = None;
+        self.tops.lock(self.first).iter_mut().zip(self.found).for_each(|(top, found)| top.merge(found));
+    }
+}
+
+#[inline(always)]
+fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,23 @@
+# frozen_string_literal: true
+
+require_relative "adapters/base"
+require_relative "adapters/mysql"
+require_relative "adapters/postgresql"
+require_relative "adapters/sqlite"
+
+module Recommendable
+  # All that differs between the databases.
+  module Adapters
+    # The database cut a packed batch short.
+    class Truncated < Error; end
+
+    def self.for(connection)
+      case connection.adapter_name
+      when /postg/i then PostgreSQL.new(connection)
+      when /mysql|trilogy/i then MySQL.new(connection)
+      when /sqlite/i then SQLite.new(connection)
+      else raise OptionError, "#{connection.adapter_name} is not supported. Use PostgreSQL, MySQL, MariaDB or SQLite"
+      end
+    end
+  end
+end

@@ -1,0 +1,62 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Recommendable
+  module Adapters
+    # What most of the databases agree on.
+    class Base
+      delegate :quote, to: :connection, private: true
+
+      def initialize(connection)
+        @connection = connection
+      end
+
+      # Returns the rows of a relation as one string, in the core's batch format, and their number.
+      def read_packed(relation, fields)
+        values = fields.map { spell(connection.visitor.compile(_1.node), _1.kind) }
+        packed, rows = select_packed(relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql)
+        [packed || "", rows]
+      end
+
+      # Whether the last error has made the open transaction useless.
+      def aborted? = false
+
+      def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
+
+      # The SQL that selects a binary column, and the bytes of what it selects.
+      def select_blob(column) = column
+
+      def decode_blob(value) = value
+
+      # Takes [key, list] pairs.
+      def insert_lists(table, build_id, kind, rows)
+        values = rows.map { |key, list| "(#{build_id},#{quote(kind)},#{blob(key)},#{blob(list)})" }
+        connection.execute("INSERT INTO #{table} (build_id, kind, record_key, list) VALUES #{values.join(",")}", "Recommendable")
+      end
+
+      private
+
+      attr_reader :connection
+
+      def select_packed(sql) = connection.select_rows(sql, "Recommendable").first
+
+      def spell(sql, kind)
+        case kind
+        in :integer | :uuid | :real then sql
+        in :boolean then "CASE WHEN #{sql} THEN 1 WHEN NOT #{sql} THEN 0 END"
+        in :digits then escape(sql)
+        in :text then concat("''''", escape(sql))
+        end
+      end
+
+      def escape(sql) = "REPLACE(REPLACE(#{text(sql)}, '%', '%25'), ',', '%2C')"
+
+      def text(sql) = "CAST(#{sql} AS text)"
+
+      def concat(*parts) = parts.join(" || ")
+
+      def json(values) = quote(JSON.generate(values))
+    end
+  end
+end

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Adapters
+    # PostgreSQL 12 and later, which print floats exactly.
+    class PostgreSQL < Base
+      COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
+      COPY_TRAILER = "\xFF\xFF".b.freeze
+
+      def aborted? = connection.transaction_open?
+
+      def blob(bytes) = "decode('#{bytes.unpack1("H*")}', 'hex')"
+
+      def select_blob(column) = "encode(#{column}, 'base64')"
+
+      def decode_blob(value) = value.unpack1("m")
+
+      def insert_lists(table, build_id, kind, rows)
+        data = COPY_HEADER.dup
+        rows.each do |key, list|
+          [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list].pack("nNq>Na*Na*Na*", buffer: data)
+        end
+        Internals.with_driver(connection) do |driver|
+          driver.copy_data("COPY #{table} (build_id, kind, record_key, list) FROM STDIN (FORMAT binary)") do
+            driver.put_copy_data(data << COPY_TRAILER)
+          end
+        end
+      end
+
+      def delete_some(table, condition, limit)
+        "DELETE FROM #{table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM #{table} WHERE #{condition} LIMIT #{limit}))"
+      end
+
+      def ranking_table(keys, scores, key_column, score_name)
+        type = { integer: "bigint", uuid: "uuid", citext: "citext" }.fetch(key_column.type, "text")
+        "(SELECT ranked_key, ranked_position, (#{array(scores)}::float8[])[ranked_position] AS #{score_name} " \
+          "FROM unnest(#{array(keys)}::#{type}[]) WITH ORDINALITY AS ranked(ranked_key, ranked_position))"
+      end
+
+      private
+
+      def pack(values) = "string_agg(concat(#{values.join(", ',', ")}), ',')"
+
+      def spell(sql, kind) = kind == :real ? "CAST(#{sql} AS float8)" : super
+
+      def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+    end
+  end
+end

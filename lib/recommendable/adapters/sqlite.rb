@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Adapters
+    # SQLite 3.38 and later, which have JSON built in.
+    class SQLite < Base
+      def insert_lists(table, build_id, kind, rows)
+        Internals.with_driver(connection) do |driver|
+          sql = "INSERT INTO #{table} (build_id, kind, record_key, list) VALUES (#{build_id}, #{quote(kind)}, ?, ?)"
+          driver.prepare(sql) do |insert|
+            rows.each do |key, list|
+              insert.reset!
+              insert.bind_param(1, key)
+              insert.bind_param(2, list)
+              insert.step
+            end
+          end
+        end
+      end
+
+      def delete_some(table, condition, limit)
+        "DELETE FROM #{table} WHERE rowid IN (SELECT rowid FROM #{table} WHERE #{condition} LIMIT #{limit})"
+      end
+
+      def ranking_table(keys, scores, _key_column, score_name)
+        "(SELECT value AS ranked_key, key AS ranked_position, " \
+          "json_extract(#{json(scores)}, '$[' || key || ']') AS #{score_name} FROM json_each(#{json(keys)}))"
+      end
+
+      private
+
+      def pack(values) = "group_concat(#{values.map { "ifnull(#{_1}, '')" }.join(" || ',' || ")})"
+
+      # Any column can hold any type here, and only quote() prints a float with all its digits.
+      def spell(sql, kind)
+        return super unless kind == :real
+
+        "CASE typeof(#{sql}) WHEN 'integer' THEN #{sql} WHEN 'real' THEN quote(#{sql}) END"
+      end
+    end
+  end
+end

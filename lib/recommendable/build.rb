@@ -1,0 +1,48 @@
+# frozen_string_literal: true
+
+require "json"
+
+module Recommendable
+  # One recompute of one recommender and tenant.
+  Build = Struct.new(:recommender, :tenant, :id, :state, :token, :format_version, :details, :started_at, :updated_at,
+                     keyword_init: true) do
+    def self.from_row(store, row)
+      times = row.slice("started_at", "updated_at").transform_values { ActiveRecord::Type::DateTime.new.deserialize(_1) }
+      details = JSON.parse(row.fetch("details"), symbolize_names: true)
+      new(**row.merge(times).symbolize_keys, details:, recommender: store.name, tenant: store.tenant.presence).freeze
+    end
+
+    def active? = state == "active"
+
+    def running? = state == "running"
+
+    def failed? = state == "failed"
+
+    # Changes with every build, and never comes back: for the keys of fragment caches.
+    def cache_version = token
+
+    def cache_key = "recommendable/#{recommender}/#{tenant}/#{token}"
+
+    def finished_at = (updated_at unless running?)
+
+    # Users, items and ratings, and what became of the other rows.
+    def counts = details.fetch(:counts, {})
+
+    def ratings = counts.fetch(:ratings, 0)
+
+    # Rows left out, by reason.
+    def skipped = counts.slice(:null_key, :no_score, :orphaned)
+
+    # The number of lists that each part stored.
+    def lists = details.fetch(:lists, {})
+
+    def parts = lists.keys
+
+    # Seconds, by phase.
+    def timings = details.fetch(:timings, {})
+
+    def options = details.fetch(:options, {})
+
+    def error = details[:error]
+  end
+end

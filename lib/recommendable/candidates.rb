@@ -1,0 +1,32 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # The +candidates:+ option: the records that a subject may be shown.
+  module Candidates
+    LISTS = %i[similar_items similar_users recommended_items].freeze
+
+    class << self
+      def narrow(relation, side, option, list, subject)
+        rule = option.is_a?(Hash) ? option[list] : option
+        return relation unless rule
+
+        allowed = Check.one(:candidates, ask(rule, subject), { "a lambda that returns a relation" => ActiveRecord::Relation })
+        # One lambda serves lists of users and of items, and has no say over the kind that it does not return.
+        return relation unless allowed.klass.base_class == side.model.base_class
+
+        relation.where(side.key => allowed.reselect(side.key))
+      end
+
+      private
+
+      def ask(rule, subject)
+        rule.arity.zero? ? rule.call : rule.call(subject)
+      rescue NoMethodError => e
+        raise unless e.receiver.equal?(subject)
+
+        raise OptionError, "candidates: was asked about #{subject&.class || "nil (a visitor)"}, which has no " \
+                           "#{e.name}. Handle it, or give a Hash with a lambda for some of #{LISTS.join(", ")}"
+      end
+    end
+  end
+end

@@ -1,0 +1,38 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # Every use of ActiveRecord's private methods, other than the overrides in ScoredRelation.
+  module Internals
+    class << self
+      # Unlike the public one, this gives has_and_belongs_to_many as a chain.
+      def reflection(model, name) = model._reflect_on_association(name)
+
+      # Asking for the primary key in the usual way could need the database.
+      def composite_declared?(model) = (model.instance_variable_get(:@primary_key) in Array)
+
+      # The joins for an association, under default scopes alone, whatever scope the caller is in.
+      def joins(model, association, models)
+        build = -> { model.unscoped.joins(association).arel.join_sources }
+        models.select(&:current_scope).inject(build) { |inner, scoped| -> { scoped.default_scoped.scoping(&inner) } }.call
+      end
+
+      # Turns includes into the joins that conditions on them need.
+      def flatten_includes(relation)
+        included = relation.eager_loading? ? relation.includes_values | relation.eager_load_values : []
+        relation.except(:includes, :eager_load).then { included.any? ? _1.left_outer_joins(included) : _1 }
+      end
+
+      # A relation for use inside IN, where MySQL takes a LIMIT only one level down.
+      def subquery(relation) = Arel::SelectManager.new(flatten_includes(relation).arel.as("narrowed")).project(Arel.star)
+
+      # Yields the driver's connection, with its errors translated. The public raw_connection would turn off lazy
+      # transactions and reconnection for good.
+      def with_driver(connection, &) = connection.send(:with_raw_connection, &)
+
+      # Adds to a relation with one copy, where the public methods would make four.
+      def ranked(relation, join, limit)
+        relation.clone.joins!(join).reorder!(join.order).limit!(limit).extending!(ScoredRelation)
+      end
+    end
+  end
+end

@@ -1,0 +1,90 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # Keys in order with their scores, and the way from there to records.
+  class Ranking
+    # Joins a ranking to its table. Its SQL is written only when a query needs it.
+    class Join < Arel::Nodes::StringJoin
+      attr_reader :ranking
+
+      def initialize(ranking)
+        super(nil)
+        @ranking = ranking
+      end
+
+      def left = @left ||= Arel.sql(ranking.join_sql)
+
+      def order = ranking.table[:ranked_position].asc
+
+      def hash = ranking.hash
+
+      def eql?(other) = other.is_a?(Join) && other.ranking.equal?(ranking)
+      alias == eql?
+    end
+
+    # Scores are not attributes, so they stay out of SELECT, where they would break count and subqueries, and out of
+    # as_json.
+    module Scores
+      %i[similar_score recommendation_score].each do |name|
+        define_method(name) { has_attribute?(name) ? self[name] : @recommendable_scores&.[](name) }
+      end
+    end
+
+    class << self
+      def unpack(packed, side, score_name) = new(*(packed ? Native.unpack(packed) : [[], []]), side, score_name)
+
+      # The first +limit+ records of each ranking within its scope: two queries for each scope that differs.
+      def load_all(rankings, scopes, limit)
+        loaded = rankings.zip(scopes).group_by { |_, scope| scope.to_sql }.flat_map do |_, pairs|
+          group = pairs.map(&:first)
+          group.zip(load_within(pairs.first.last.except(:limit, :offset, :order), group, limit))
+        end
+        loaded.to_h.values_at(*rankings)
+      end
+
+      private
+
+      def load_within(scope, rankings, limit)
+        side = rankings.first.side
+        live = scope.where(side.key => rankings.flat_map(&:keys).uniq).pluck(side.key).to_set
+        wanted = rankings.map { |ranking| ranking.keys.lazy.select { live.include?(_1) }.first(limit) }
+        records = scope.where(side.key => wanted.flatten.uniq).index_by { side.key_of(_1) }
+        # A record has another score in each list, so each list gets its own copy.
+        rankings.zip(wanted).map { |ranking, keys| ranking.attach(records.values_at(*keys).compact.map(&:clone)) }
+      end
+    end
+
+    attr_reader :keys, :scores, :side, :score_name
+
+    def initialize(keys, scores, side, score_name)
+      @keys = keys
+      @scores = scores
+      @side = side
+      @score_name = score_name
+    end
+
+    def relation(scope, limit)
+      relation = Internals.ranked(scope, Join.new(self), limit).with_default_limit(scope)
+      keys.empty? ? relation.none : relation
+    end
+
+    def table = Arel::Table.new("#{score_name}s")
+
+    def join_sql
+      side.model.with_connection do |connection|
+        ranked = Adapters.for(connection).ranking_table(keys, scores, side.column, score_name)
+        "INNER JOIN #{ranked} AS #{table.name} ON #{connection.visitor.compile(side.attribute.eq(table[:ranked_key]))}"
+      end
+    end
+
+    # Gives records their scores.
+    def attach(records)
+      side.model.include(Scores) unless side.model < Scores
+      records.each do |record|
+        position = keys.index(side.key_of(record)) if record.has_attribute?(side.key)
+        earlier = record.instance_variable_get(:@recommendable_scores)
+        record.instance_variable_set(:@recommendable_scores, { **earlier.to_h, score_name => position && scores[position] })
+      end
+    end
+  end
+end

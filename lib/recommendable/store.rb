@@ -1,0 +1,50 @@
+# frozen_string_literal: true
+
+require_relative "store/builds"
+require_relative "store/lease"
+require_relative "store/lists"
+
+module Recommendable
+  # What is kept for one recommender and tenant, in two tables on the connection of the model with the macro.
+  class Store
+    MISSING_TABLE = /recommendable_(builds|lists).*(does not|doesn't) exist|no such table: .*recommendable_/
+
+    attr_reader :name, :tenant
+
+    def initialize(model, name, tenant)
+      @model = model
+      @name = name
+      @tenant = tenant
+    end
+
+    def builds = Builds.new(self)
+
+    def lists = Lists.new(self)
+
+    def to_s = tenant.empty? ? name : "#{name} (tenant #{tenant})"
+
+    def table(name) = "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
+
+    # The condition for this store's rows of the builds table.
+    def own(connection) = "recommender = #{connection.quote(name)} AND tenant = #{connection.quote(tenant)}"
+
+    def connect(&)
+      @model.with_connection(&)
+    rescue ActiveRecord::StatementInvalid => e
+      raise unless e.message.match?(MISSING_TABLE)
+
+      raise NotInstalledError, "the tables of recommendable are missing from #{@model.name}'s database. " \
+                               "Run bin/rails generate recommendable:install && bin/rails db:migrate"
+    end
+
+    # Connects to the primary, whatever role the caller is in.
+    def write
+      ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) do
+        connect { |connection| connection.uncached { yield connection } }
+      end
+    end
+
+    # A savepoint, if the caller has a transaction open.
+    def transaction = write { |connection| connection.transaction(requires_new: true) { yield connection } }
+  end
+end

@@ -1,0 +1,55 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Store
+    # The rows of the builds table. A unique index allows one build in each state: running, active and failed.
+    # A build with no state is waiting to be deleted.
+    class Builds
+      COLUMNS = %w[id state token format_version details started_at updated_at].freeze
+
+      def initialize(store)
+        @store = store
+        @table = store.table(:builds)
+      end
+
+      def all
+        @store.connect do |connection|
+          sql = "SELECT #{COLUMNS.join(", ")} FROM #{@table} WHERE #{@store.own(connection)}"
+          connection.select_all(sql, "Recommendable").map { Build.from_row(@store, _1) }
+        end
+      end
+
+      def active = all.find(&:active?)
+
+      def insert(**values)
+        @store.transaction do |connection|
+          values = { recommender: @store.name, tenant: @store.tenant, started_at: Time.now, updated_at: Time.now, **values }
+          quoted = values.values.map { connection.quote(_1) }
+          connection.insert("INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})", "Recommendable", "id")
+        end
+      end
+
+      # Returns whether any row matched.
+      def update(where, **values)
+        @store.write do |connection|
+          sql = "UPDATE #{@table} SET #{pairs(connection, values).join(", ")} WHERE #{condition(connection, where)}"
+          connection.update(sql, "Recommendable").positive?
+        end
+      end
+
+      # Deletes the lists of builds that will never serve again, and then the retired builds themselves.
+      def prune(&)
+        @store.write { all }.select { _1.state.nil? || _1.failed? }.each do |build|
+          @store.lists.delete(build.id, &)
+          @store.write { _1.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", "Recommendable") }
+        end
+      end
+
+      private
+
+      def pairs(connection, values) = values.map { |column, value| "#{column} = #{connection.quote(value)}" }
+
+      def condition(connection, where) = [@store.own(connection), *pairs(connection, where)].join(" AND ")
+    end
+  end
+end

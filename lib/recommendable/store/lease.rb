@@ -1,0 +1,114 @@
+# frozen_string_literal: true
+
+require "securerandom"
+require "socket"
+
+module Recommendable
+  class Store
+    # The right to write one new build, held as its "running" row. Advisory locks would not do: SQLite has none, and
+    # a transaction pooler loses them. Every write renews the lease first, so a holder that was given up for dead
+    # can do no harm.
+    class Lease
+      # Seconds of silence after which a holder on another machine counts as dead.
+      TIMEOUT = 300
+      RENEW_EVERY = 2
+
+      # The tokens of this process's own leases, which tell it from a dead one that had the same pid.
+      HELD = Concurrent::Set.new
+
+      class << self
+        def hold(store)
+          lease = new(store)
+          lease.acquire
+          yield lease
+        rescue Exception => e # rubocop:disable Lint/RescueException -- Ctrl-C must free the lease too
+          lease&.fail(e)
+          raise
+        ensure
+          HELD.delete(lease&.token)
+        end
+
+        def abandoned?(build)
+          return true if build.updated_at < Time.now - TIMEOUT
+          return false unless build.details[:host] == Socket.gethostname
+
+          build.details[:pid] == Process.pid ? !HELD.include?(build.token) : !alive?(build.details[:pid])
+        end
+
+        private
+
+        def alive?(pid)
+          Process.kill(0, pid).positive?
+        rescue Errno::ESRCH, Errno::EPERM => e
+          e.is_a?(Errno::EPERM)
+        end
+      end
+
+      attr_reader :token
+
+      def initialize(store)
+        @store = store
+        @builds = store.builds
+        @token = SecureRandom.hex(12)
+        @details = { host: Socket.gethostname, pid: Process.pid }
+      end
+
+      def acquire
+        holder = @store.write { @builds.all }.find(&:running?)
+        @builds.update({ token: holder.token, state: "running" }, state: nil) if holder && self.class.abandoned?(holder)
+        HELD << token
+        @id = @builds.insert(state: "running", token:, format_version: Native::FORMAT_VERSION, details: @details.to_json)
+        @renewed_at = Time.now
+      rescue ActiveRecord::RecordNotUnique
+        by = " by process #{holder.details[:pid]} on #{holder.details[:host]}, since #{holder.started_at}" if holder
+        raise BusyError, "#{@store} is already being recomputed#{by}", cause: nil
+      end
+
+      def report(**details)
+        @details.merge!(details)
+        renew if Time.now - @renewed_at > RENEW_EVERY
+      end
+
+      def add_lists(kind, rows)
+        @store.transaction do
+          renew
+          @store.lists.insert(@id, kind, rows)
+        end
+      end
+
+      # Switches readers to the new build in one transaction.
+      def publish(details)
+        @store.transaction do
+          renew
+          %w[active failed].each { |state| @builds.update({ state: }, state: nil) }
+          @builds.update({ token: }, state: "active", details: details.to_json)
+        end
+      end
+
+      def fail(error)
+        return unless @id
+
+        details = @details.merge(error: "#{error.class}: #{error.message}".scrub.truncate(1000)).to_json
+        @store.write { _1.verify! unless _1.transaction_open? }
+        @store.transaction do
+          next unless @builds.update({ token:, state: "running" }, details:, updated_at: Time.now)
+
+          @builds.update({ state: "failed" }, state: nil)
+          @builds.update({ token: }, state: "failed")
+        end
+      rescue ActiveRecord::ActiveRecordError
+        # The database is out of reach. The first error says so, and the next run takes the lease over.
+        nil
+      end
+
+      private
+
+      def renew
+        @renewed_at = Time.now
+        return if @builds.update({ token:, state: "running" }, details: @details.to_json, updated_at: @renewed_at)
+
+        raise BusyError, "#{@store} was taken over by another process after #{TIMEOUT} seconds of silence"
+      end
+    end
+  end
+end

@@ -1,0 +1,42 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # A build in a few lines of text.
+  class Summary
+    REASONS = { null_key: "with a NULL key", no_score: "with no usable score", orphaned: "of missing records" }.freeze
+
+    def initialize(build)
+      @build = build
+    end
+
+    def lines = [ratings, skipped, *lists, timings]
+
+    private
+
+    def ratings
+      users, items, duplicates = @build.counts.values_at(:users, :items, :duplicates).map { number(_1) }
+      merged = ", after merging #{duplicates} repeated rows" unless duplicates == "0"
+      "read #{number(@build.ratings)} ratings of #{items} items by #{users} users#{merged}"
+    end
+
+    def skipped
+      reasons = @build.skipped.filter_map { |reason, count| "#{number(count)} #{REASONS[reason]}" if count.positive? }
+      "skipped #{number(@build.skipped.values.sum)} rows#{": " if reasons.any?}#{reasons.join(", ")}"
+    end
+
+    def lists
+      return "no ratings, so every list is empty" if @build.ratings.zero?
+
+      @build.lists.map do |part, count|
+        "#{part}: #{count.zero? ? "nothing in common, so every list is empty" : "#{number(count)} #{"list".pluralize(count)}"}"
+      end
+    end
+
+    def timings
+      phases = @build.timings.map { |phase, seconds| "#{phase} #{format("%.2f", seconds)} s" }
+      "took #{format("%.2f", @build.timings.values.sum)} s: #{phases.join(", ")}"
+    end
+
+    def number(count) = ActiveSupport::NumberHelper.number_to_delimited(count, delimiter: ",")
+  end
+end

@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # What one build is for: a recommender, on a shard, for a tenant.
+  Target = Struct.new(:recommender, :shard, :tenant) do
+    class << self
+      # Yields each target while connected to its shard. A recommender whose tenants cannot be listed goes to
+      # +on_error+, if that is given.
+      def each(recommenders, tenant, on_error: nil)
+        return enum_for(:each, recommenders, tenant, on_error:) unless block_given?
+
+        recommenders.each do |recommender|
+          shards(recommender.model).each do |shard|
+            on_shard(shard) { tenants(recommender, tenant, on_error).each { yield new(recommender, shard, _1) } }
+          end
+        end
+      end
+
+      private
+
+      def tenants(recommender, tenant, on_error)
+        recommender.tenancy.select(tenant)
+      rescue StandardError => e
+        on_error ? on_error.call(recommender.name, e) : raise
+        []
+      end
+
+      # All of the model's shards, unless the caller has chosen one. Nil stands for the current connection.
+      def shards(model)
+        return [nil] unless model.current_shard == model.default_shard
+
+        handler = model.connection_handler
+        role = ActiveRecord.writing_role
+        shards = handler.connection_pool_list(role).map(&:shard).uniq
+        shards.select! { handler.retrieve_connection_pool(model.connection_specification_name, role:, shard: _1) }
+        shards.many? ? shards : [nil]
+      end
+
+      def on_shard(shard, &) = shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &) : yield
+    end
+
+    def store = recommender.store(tenant)
+
+    def to_s = shard ? "#{store} on shard #{shard}" : store.to_s
+  end
+end

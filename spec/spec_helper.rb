@@ -1,0 +1,22 @@
+# frozen_string_literal: true
+
+require "logger"
+require "tmpdir"
+require "active_record"
+require "recommendable"
+
+Dir.glob("#{__dir__}/support/*.rb").each { require _1 }
+
+RSpec.configure do |config|
+  config.disable_monkey_patching!
+  config.order = :random
+  config.extend Databases::Groups
+  config.include Matchers
+
+  config.after do
+    Recommendable::Registry.clear
+    Recommendable.instance_variable_set(:@config, nil)
+  end
+
+  config.after(:suite) { Databases.missing.each { puts "\nSkipped #{_1}: no server. Run bin/with-servers bin/test" } }
+end
