@@ -33,7 +33,7 @@ RSpec.describe "Which ratings count" do
       end
 
       it "honors a default scope with a join" do
-        Rating.class_eval { default_scope { joins(:book).where.not(books: { id: 3 }) } }
+        Rating.class_eval { default_scope { joins(:book, :user).where.not(books: { id: 3 }, users: { id: 1 }) } }
         expect(neighbors).to eq([2])
       end
 

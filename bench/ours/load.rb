@@ -6,6 +6,9 @@ require_relative "../lib/measure"
 # Fills the tables from a CSV file: serial keys, timestamps and an index on users, as a Rails app would have.
 path = ARGV.first
 connection = ActiveRecord::Base.lease_connection
+loaded = "loaded_#{File.basename(path, ".csv").tr("-", "_")}"
+return Measure.report if connection.table_exists?(loaded)
+
 connection.tables.each { connection.drop_table(_1) }
 template = File.expand_path("../../lib/generators/recommendable/templates/migration.rb.tt", __dir__)
 TOPLEVEL_BINDING.eval(ERB.new(File.read(template)).result)
@@ -34,4 +37,5 @@ connection.add_index(:ratings, :user_id)
   (1..Rating.maximum(key)).each_slice(50_000) { |ids| model.insert_all(ids.map { { id: _1 } }) }
 end
 connection.execute("VACUUM ANALYZE") if connection.adapter_name == "PostgreSQL"
-Measure.report(ratings: Rating.count)
+connection.create_table(loaded)
+Measure.report

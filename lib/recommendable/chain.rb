@@ -24,6 +24,11 @@ module Recommendable
         raise OptionError, "#{name} must be a has_many :through or has_and_belongs_to_many association"
       end
 
+      # ActiveRecord would rename the tables of such a scope but not its conditions, so it is applied apart.
+      def joining_default_scope(model)
+        model.default_scoped.then { _1 if _1.joins_values.any? || _1.left_outer_joins_values.any? || _1.eager_loading? }
+      end
+
       private
 
       def missing(model, name)
@@ -48,7 +53,8 @@ module Recommendable
 
     # The links, and all joins including those that scopes add. Made afresh, since scopes may depend on the time.
     def walk
-      joins = Internals.joins(@recommender.model, @recommender.association, models)
+      scopes = models.map { self.class.joining_default_scope(_1) ? _1.unscoped : _1.default_scoped }
+      joins = Internals.joins(@recommender.model, @recommender.association, scopes)
       before = @recommender.model.arel_table
       links = models.map do |model|
         # A scope's own joins to the same table come first.

@@ -10,10 +10,10 @@ module Recommendable
       # Asking for the primary key in the usual way could need the database.
       def composite_declared?(model) = (model.instance_variable_get(:@primary_key) in Array)
 
-      # The joins for an association, under default scopes alone, whatever scope the caller is in.
-      def joins(model, association, models)
+      # The joins for an association, whatever scope the caller is in. +scopes+ stand in for their models' default ones.
+      def joins(model, association, scopes)
         build = -> { model.unscoped.joins(association).arel.join_sources }
-        models.select(&:current_scope).inject(build) { |inner, scoped| -> { scoped.default_scoped.scoping(&inner) } }.call
+        scopes.inject(build) { |inner, scope| -> { scope.scoping(&inner) } }.call
       end
 
       # Turns includes into the joins that conditions on them need.

@@ -22,7 +22,7 @@ module Recommendable
           first, *rest = @joins.take_while { joins_items? || !_1.equal?(@links.last.join) }
           relation = @links.first.model.unscoped.unscope(:where).joins(rest.map { without_tenant(_1) })
           relation = relation.from(first.left) if first.left.is_a?(Arel::Nodes::TableAlias)
-          [*conditions(first) - [@links.first.tie], *tenant_conditions].inject(scoped(relation), :where)
+          [*conditions(first) - [@links.first.tie], *tenant_conditions, *default_scopes].inject(scoped(relation), :where)
         end
       end
 
@@ -117,6 +117,13 @@ module Recommendable
 
         # Joins, limits and groups stay inside a subquery, where they cannot repeat or reshape the ratings.
         relation.where(batch_key.in(Internals.subquery(narrowed.reselect(batch_key.name))))
+      end
+
+      def default_scopes
+        @links[...-1].filter_map do |link|
+          key = link.model.primary_key
+          Chain.joining_default_scope(link.model)&.then { link.table[key].in(Internals.subquery(_1.reselect(key))) }
+        end
       end
 
       def tenant_conditions(links = @links[...-1])
