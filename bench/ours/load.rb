@@ -7,7 +7,8 @@ require_relative "../lib/measure"
 path = ARGV.first
 connection = ActiveRecord::Base.lease_connection
 loaded = "loaded_#{File.basename(path, ".csv").tr("-", "_")}"
-return Measure.report if connection.table_exists?(loaded)
+at_exit { Measure.report }
+return if connection.table_exists?(loaded)
 
 connection.tables.each { connection.drop_table(_1) }
 template = File.expand_path("../../lib/generators/recommendable/templates/migration.rb.tt", __dir__)
@@ -38,4 +39,3 @@ connection.add_index(:ratings, :user_id)
 end
 connection.execute("VACUUM ANALYZE") if connection.adapter_name == "PostgreSQL"
 connection.create_table(loaded)
-Measure.report

@@ -6,6 +6,7 @@ import warnings
 import similaripy
 from implicit.nearest_neighbours import CosineRecommender
 from measure import measure, read_matrix, report
+from scipy.sparse import csr_matrix
 
 peer, path, threads, *sample = sys.argv[1:]
 warnings.simplefilter("ignore")
@@ -27,6 +28,7 @@ else:
 
 
 lists, figures = measure(search)
+lists = csr_matrix(lists)
 rows = {int(item): lists.getrow(int(item) - 1) for item in sample}
 scores = [sorted(row.data[row.indices != item - 1].tolist(), reverse=True)[:100] for item, row in rows.items()]
 report(scores=scores, **figures)

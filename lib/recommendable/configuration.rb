@@ -26,8 +26,5 @@ module Recommendable
       @reading_role = nil
       @queue = :default
     end
-
-    # What every call into the core needs to know.
-    def native = { threads:, simd: }
   end
 end

@@ -30,6 +30,8 @@ module Recommendable
       end
     end
 
+    attr_reader :feedback, :native
+
     # Takes any Enumerable of [user_id, item_id], [user_id, item_id, score] or [user_id, item_id, score, time].
     def initialize(rows, **options)
       Check.all(options, Options::RATINGS)
@@ -47,6 +49,14 @@ module Recommendable
 
     def similar_users(**options) = neighbors(:users, options)
 
+    def fit(**options) = Model.new(self, options)
+
+    # Returns the datasets to train and to test on.
+    def split(**options)
+      Check.all(options, Evaluation::SPLITTING)
+      @native.split(Options.native(Evaluation::DEFAULTS.merge(options))).map { |part| dup.tap { _1.native = part } }
+    end
+
     def size = counts.fetch(:ratings)
 
     # The numbers of users, items and ratings, and what became of the other rows.
@@ -54,16 +64,21 @@ module Recommendable
 
     def inspect = "#<#{self.class} #{counts.first(3).map { |name, count| "#{name}: #{count}" }.join(", ")}>"
 
+    protected
+
+    attr_writer :native
+
     private
 
     def finish(rows, options, scored:)
-      @ratings = Options.ratings(options, scored:)
-      @native = rows.finish(@ratings.merge(Recommendable.config.native))
+      settings = Options.ratings(options, scored:)
+      @feedback = settings[:feedback]
+      @native = rows.finish(Options.native(settings))
     end
 
     def neighbors(side, options)
       Check.all(options, Options::SIMILARITY)
-      Lists.new(@native.neighbors(side, Options.similarity(options).merge(Recommendable.config.native)))
+      Lists.new(@native.neighbors(side, Options.native(Options.similarity(options))))
     end
   end
 end

@@ -19,12 +19,49 @@ module Recommendable
       search: %i[auto exact]
     }.freeze
 
+    MODEL = {
+      algorithm: %i[ridge item_knn user_knn als popular],
+      predictors: 1..2000,
+      regularization: 0.001..1e6,
+      popularity: -1.0..1.0,
+      factors: [16, 32, 64, 128],
+      iterations: 1..1000
+    }.freeze
+
+    PARTS = %i[similar_items similar_users recommendations predictions].freeze
+
+    OUTPUT = {
+      limit: 1..100_000,
+      build: { "some of #{PARTS.inspect}" => ->(parts) { Array(parts).each { Check.one(:build, _1, PARTS) }.any? } }
+    }.freeze
+
+    # Where a setting is nil, the core derives it from the data.
+    MODEL_DEFAULTS = { algorithm: :ridge, predictors: nil, regularization: nil, popularity: 0.0, factors: 64, iterations: 10 }.freeze
+    REQUEST = { among: nil, exclude: [], include_seen: false, fallback: true }.freeze
     LIMIT = 10
     ITEM_NEIGHBORS = 100
     USER_NEIGHBORS = 25
     PEARSON_SHRINKAGE = 10
 
     class << self
+      # All options with their defaults, under the names that the core knows.
+      def settings(options, scored:)
+        { **ratings(options, scored:), **similarity(options), **MODEL_DEFAULTS, **options.slice(*MODEL.keys) }
+      end
+
+      # Adds what every call into the core needs to know.
+      def native(settings) = settings.merge(threads: Recommendable.config.threads, simd: Recommendable.config.simd)
+
+      def parts(options, settings)
+        parts = Array(options.fetch(:build) { settings[:feedback] == :explicit ? PARTS : PARTS - [:predictions] }).uniq
+        require_opinions(settings) if parts.include?(:predictions)
+        parts
+      end
+
+      def require_opinions(settings)
+        raise OptionError, "predicted ratings need scores that are opinions (feedback: :explicit)" if settings[:feedback] != :explicit
+      end
+
       def ratings(options, scored:)
         feedback = options.fetch(:feedback, scored ? :explicit : :implicit)
         # Without scores a pair counts 1, however often it occurs.

@@ -67,7 +67,7 @@ module Recommendable
       total
     end
 
-    def settings = @recommender.settings.merge(Recommendable.config.native)
+    def settings = Options.native(@recommender.settings)
 
     def reading(&)
       role = Recommendable.config.reading_role

@@ -31,7 +31,7 @@ module Recommendable
     private
 
     def settings
-      settings = @recommender.settings.merge(Recommendable.config.native)
+      settings = Options.native(@recommender.settings)
       # Rows arrive in no order, so "last" can only go by time.
       settings[:duplicates] == :last ? settings.merge(duplicates: :latest) : settings
     end

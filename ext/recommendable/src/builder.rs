@@ -5,7 +5,7 @@ use magnus::{
 };
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::input::batch::{self, Shape};
-use recommendable_core::lists::format::StoredKey;
+use recommendable_core::keys::OwnedKey;
 
 use crate::dataset::Dataset;
 use crate::errors::{error, guarded};
@@ -31,7 +31,7 @@ struct Builder(Held<dataset::Builder>);
 impl Builder {
     fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
         let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
-        this.0.with(ruby, |builder| guarded(ruby, || batch::declare(builder, side, &keys, rows)))?
+        this.0.with(ruby, |builder| guarded(ruby, || batch::each_key(&keys, rows, |key| builder.declare(side, key))))?
     }
 
     fn add_batch(
@@ -43,7 +43,7 @@ impl Builder {
         time: bool,
     ) -> Result<(), Error> {
         let ratings = convert::bytes(ratings);
-        this.0.with(ruby, |builder| guarded(ruby, || batch::add(builder, Shape { score, time }, &ratings, rows)))?
+        this.0.with(ruby, |builder| guarded(ruby, || batch::each_rating(&ratings, rows, Shape { score, time }, |rating| builder.add(rating))))?
     }
 
     /// Rows are arrays, all `width` long.
@@ -63,8 +63,8 @@ impl Builder {
 }
 
 struct Row {
-    user: Option<StoredKey<'static>>,
-    item: Option<StoredKey<'static>>,
+    user: Option<OwnedKey>,
+    item: Option<OwnedKey>,
     score: f64,
     time: Option<f64>,
 }
@@ -96,7 +96,7 @@ impl Row {
     }
 
     fn rating(&self) -> Rating<'_> {
-        let (user, item) = (self.user.as_ref().map(StoredKey::key), self.item.as_ref().map(StoredKey::key));
+        let (user, item) = (self.user.as_ref().map(OwnedKey::key), self.item.as_ref().map(OwnedKey::key));
         Rating { user, item, score: self.score, time: self.time }
     }
 }

@@ -1,10 +1,8 @@
 //! Ids and bytes between Ruby and the core.
 
-use std::borrow::Cow;
-
 use magnus::{Error, Integer, IntoValue, RArray, RString, Ruby, Symbol, Value, prelude::*};
 use recommendable_core::keys::Key;
-use recommendable_core::lists::format::StoredKey;
+use recommendable_core::keys::OwnedKey;
 
 use crate::errors::error;
 
@@ -12,20 +10,24 @@ use crate::errors::error;
 const SYMBOL: u8 = 0xFF;
 
 /// None for nil.
-pub fn key(ruby: &Ruby, id: Value) -> Result<Option<StoredKey<'static>>, Error> {
+pub fn key(ruby: &Ruby, id: Value) -> Result<Option<OwnedKey>, Error> {
     let refused = |reason| error(ruby, "InputError", format!("the id {} {reason}", id.inspect()));
     let key = if let Some(integer) = Integer::from_value(id) {
-        StoredKey::Integer(integer.to_i64().map_err(|_| refused("does not fit in 64 bits"))?)
+        OwnedKey::Integer(integer.to_i64().map_err(|_| refused("does not fit in 64 bits"))?)
     } else if let Some(string) = RString::from_value(id) {
-        StoredKey::Text(string.to_string().map_err(|_| refused("is not valid text"))?.into_bytes().into())
+        OwnedKey::Text(string.to_string().map_err(|_| refused("is not valid text"))?.into_bytes().into())
     } else if let Some(symbol) = Symbol::from_value(id) {
-        StoredKey::Text(Cow::Owned([&[SYMBOL], symbol.name()?.as_bytes()].concat()))
+        OwnedKey::Text([&[SYMBOL], symbol.name()?.as_bytes()].concat().into())
     } else if id.is_nil() {
         return Ok(None);
     } else {
         return Err(refused("is not an Integer, a String or a Symbol"));
     };
     Ok(Some(key))
+}
+
+pub fn keys(ruby: &Ruby, ids: RArray) -> Result<Vec<OwnedKey>, Error> {
+    (0..ids.len()).filter_map(|position| ids.entry(position as isize).and_then(|id| key(ruby, id)).transpose()).collect()
 }
 
 pub fn id(ruby: &Ruby, key: Key) -> Value {
@@ -39,6 +41,11 @@ pub fn id(ruby: &Ruby, key: Key) -> Value {
 /// `[[id, score], ...]`
 pub fn scored_ids<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)>) -> RArray {
     ruby.ary_from_iter(list.map(|(key, score)| (id(ruby, key), score)))
+}
+
+/// `[ids, scores]`
+pub fn ids_and_scores<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)> + Clone) -> (RArray, RArray) {
+    (ruby.ary_from_iter(list.clone().map(|(key, _)| id(ruby, key))), ruby.ary_from_iter(list.map(|(_, score)| score)))
 }
 
 /// A copy, which the collector cannot move and other threads cannot change.

@@ -19,11 +19,12 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("undecided_users", method!(Dataset::undecided_users, 0))?;
     class.define_method("amend", method!(Dataset::amend, 1))?;
     class.define_method("neighbors", method!(Dataset::neighbors, 2))?;
+    class.define_method("split", method!(Dataset::split, 1))?;
     class.define_method("release", method!(|dataset: &Dataset| dataset.0.release(), 0))
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Dataset", free_immediately)]
-pub struct Dataset(Held<Arc<dataset::Dataset>>);
+pub struct Dataset(pub Held<Arc<dataset::Dataset>>);
 
 impl Dataset {
     pub fn new(dataset: dataset::Dataset) -> Self {
@@ -60,6 +61,13 @@ impl Dataset {
                 Ok(())
             })
         })?
+    }
+
+    fn split(ruby: &Ruby, this: &Self, options: RHash) -> Result<(Self, Self), Error> {
+        let (dataset, options) = (this.0.get(ruby)?, Options(ruby, options));
+        let (split, share, seed) = (options.variant("split")?, options.get("holdout")?, options.get("seed")?);
+        let parts = background::run(ruby, options.get("threads")?, move |progress| dataset.split(split, share, seed, progress));
+        parts.map(|(train, test)| (Self::new(train), Self::new(test)))
     }
 
     fn neighbors(ruby: &Ruby, this: &Self, side: Symbol, options: RHash) -> Result<Lists, Error> {

@@ -5,10 +5,15 @@ mod builder;
 mod convert;
 mod dataset;
 mod errors;
+mod evaluation;
 mod file_rows;
 mod held;
+mod history;
 mod lists;
 mod options;
+mod predictor;
+mod ranker;
+mod shelf;
 
 use magnus::{Error, Module, Ruby};
 
@@ -19,5 +24,9 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     builder::define(ruby, native)?;
     file_rows::define(ruby, native)?;
     dataset::define(ruby, native)?;
+    history::define(ruby, native)?;
+    ranker::define(ruby, native)?;
+    predictor::define(ruby, native)?;
+    evaluation::define(ruby, native)?;
     lists::define(ruby, native)
 }

@@ -26,8 +26,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
     let packed = convert::bytes(packed);
     let list = guarded(ruby, || format::unpack(&packed))?;
-    let ids = ruby.ary_from_iter(list.iter().map(|(key, _)| convert::id(ruby, key.key())));
-    Ok((ids, ruby.ary_from_iter(list.iter().map(|&(_, score)| score))))
+    Ok(convert::ids_and_scores(ruby, list.iter().map(|(key, score)| (key.key(), *score))))
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Lists", free_immediately)]

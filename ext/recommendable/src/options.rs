@@ -5,7 +5,7 @@ use std::str::FromStr;
 use magnus::{Error, RHash, RModule, Ruby, Symbol, TryConvert, function, prelude::*};
 use recommendable_core::dataset::Side;
 use recommendable_core::simd::Simd;
-use recommendable_core::similarity;
+use recommendable_core::{evaluation, models, similarity};
 
 use crate::errors::error;
 
@@ -50,7 +50,30 @@ impl Options<'_> {
         })
     }
 
-    fn simd(&self) -> Result<Simd, Error> {
+    pub fn model(&self) -> Result<models::Options, Error> {
+        Ok(models::Options {
+            algorithm: self.variant("algorithm")?,
+            feedback: self.variant("feedback")?,
+            item_similarity: self.similarity(Side::Items)?,
+            user_neighbors: self.get("user_neighbors")?,
+            predictors: self.get("predictors")?,
+            regularization: self.get("regularization")?,
+            popularity: self.get("popularity")?,
+            factors: self.get("factors")?,
+            iterations: self.get("iterations")?,
+        })
+    }
+
+    pub fn evaluation(&self) -> Result<evaluation::Options, Error> {
+        Ok(evaluation::Options {
+            k: self.get("k")?,
+            relevant: self.variant("relevant")?,
+            feedback: self.variant("feedback")?,
+            max_users: self.get("max_users")?,
+        })
+    }
+
+    pub fn simd(&self) -> Result<Simd, Error> {
         let symbol: Symbol = self.get("simd")?;
         let name = symbol.name()?;
         Simd::available().into_iter().find(|simd| simd.name() == name).ok_or_else(|| unknown(self.0, symbol))

@@ -2,17 +2,23 @@
 
 mod builder;
 mod duplicates;
+mod rows;
 mod scores;
+mod split;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use builder::{Builder, Rating};
 pub use duplicates::Duplicates;
+pub(crate) use duplicates::{Timed, latest_time};
+pub use split::Split;
+use rows::Rows;
 pub(crate) use scores::{Halves, Scores};
 use sprs::CsMatBase;
 
 use crate::keys::Keys;
+use crate::{Progress, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -51,6 +57,10 @@ pub struct Dataset {
     items: Arc<Keys>,
     pattern: Pattern,
     scores: Scores,
+    /// When each rating was made, or nothing if no row said.
+    times: Vec<f64>,
+    /// Users and items, in order, of the rows that had no score. They count only as seen.
+    unscored: Vec<[u32; 2]>,
     /// Each item's number of ratings.
     popularity: Vec<u32>,
     tally: Tally,
@@ -75,6 +85,11 @@ impl Dataset {
         self.len() == 0
     }
 
+    /// The mean score, or zero if there is none.
+    pub fn mean(&self) -> f64 {
+        (0..self.len()).map(|position| self.scores.get(position)).sum::<f64>() / self.len().max(1) as f64
+    }
+
     pub fn tally(&self) -> Tally {
         self.tally
     }
@@ -86,6 +101,31 @@ impl Dataset {
     /// A user's items in order, each with its score.
     pub fn ratings(&self, user: u32) -> impl ExactSizeIterator<Item = (u32, f64)> {
         self.row(user).map(|position| (self.pattern.indices()[position], self.scores.get(position)))
+    }
+
+    /// The times of `ratings`, if the dataset has any.
+    pub(crate) fn times(&self, user: u32) -> Option<&[f64]> {
+        (!self.times.is_empty()).then(|| &self.times[self.row(user)])
+    }
+
+    pub(crate) fn unscored(&self, user: u32) -> impl Iterator<Item = u32> {
+        let from_user = &self.unscored[self.unscored.partition_point(|pair| pair[0] < user)..];
+        from_user.iter().take_while(move |pair| pair[0] == user).map(|pair| pair[1])
+    }
+
+    /// The ratings for which `keep(user, position)` holds, among the same users and items.
+    pub(crate) fn filter(&self, keep: impl Fn(u32, usize) -> bool, progress: &Progress) -> Result<Self> {
+        let mut rows = Rows::new(&self.users, &self.items);
+        for user in 0..self.users.len() as u32 {
+            progress.check()?;
+            for position in self.row(user).filter(|&position| keep(user, position)) {
+                rows.push(self.rated_items()[position], self.scores.get(position), self.times.get(position).copied());
+            }
+            rows.end_user();
+        }
+        let dataset = rows.finish();
+        let tally = Tally { rows: dataset.len() as u64, ..Tally::default() };
+        Ok(Self { unscored: self.unscored.clone(), tally, ..dataset })
     }
 
     /// Takes over the scores that `newer` has for the same pairs.

@@ -43,14 +43,43 @@ impl fmt::Display for Key<'_> {
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum OwnedKey {
+    Integer(i64),
+    Text(Box<[u8]>),
+}
+
+impl OwnedKey {
+    pub fn key(&self) -> Key<'_> {
+        match self {
+            Self::Integer(integer) => Key::Integer(*integer),
+            Self::Text(text) => Key::Text(text),
+        }
+    }
+}
+
+impl From<Key<'_>> for OwnedKey {
+    fn from(key: Key) -> Self {
+        match key {
+            Key::Integer(integer) => Self::Integer(integer),
+            Key::Text(text) => Self::Text(text.into()),
+        }
+    }
+}
+
 /// Distinct keys in order, so that comparing indices compares keys.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Keys {
     integers: Vec<i64>,
     texts: Vec<Box<[u8]>>,
 }
 
 impl Keys {
+    /// Keys that are their own indices.
+    pub(crate) fn serial(len: usize) -> Self {
+        Self { integers: (0..len as i64).collect(), texts: Vec::new() }
+    }
+
     pub fn len(&self) -> usize {
         self.integers.len() + self.texts.len()
     }

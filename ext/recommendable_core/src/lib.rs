@@ -1,4 +1,5 @@
-//! The arithmetic of recommendable: `input` fills a `dataset`, from which `similarity` makes `lists`.
+//! The arithmetic of recommendable: `input` fills a `dataset`, from which `similarity` makes `lists`, and `models`
+//! makes recommendations and predictions, which `evaluation` puts to the test.
 //!
 //! Parallel work runs on the rayon pool that the caller has installed.
 
@@ -6,10 +7,12 @@
 
 pub mod dataset;
 mod error;
+pub mod evaluation;
 mod grouped;
 pub mod input;
 pub mod keys;
 pub mod lists;
+pub mod models;
 mod pages;
 mod progress;
 pub mod simd;

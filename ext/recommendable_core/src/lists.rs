@@ -10,7 +10,7 @@ pub(crate) use top::Top;
 use crate::keys::{Key, Keys};
 
 /// A record and its score in one integer, so that a single comparison ranks by score and then by key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Neighbor(u64);
 
 impl Neighbor {
@@ -45,6 +45,15 @@ impl Lists {
     pub(crate) fn new(owners: &Arc<Keys>, members: &Arc<Keys>, lists: Vec<Vec<Neighbor>>) -> Self {
         assert_eq!(owners.len(), lists.len());
         Self { owners: owners.clone(), members: members.clone(), lists }
+    }
+
+    /// Lists that are stored by index, for a model that has the keys.
+    pub(crate) fn by_index(members: usize, lists: Vec<Vec<Neighbor>>) -> Self {
+        Self { owners: Arc::new(Keys::serial(lists.len())), members: Arc::new(Keys::serial(members)), lists }
+    }
+
+    pub(crate) fn into_neighbors(self) -> Vec<Vec<Neighbor>> {
+        self.lists
     }
 
     pub fn owners(&self) -> &Keys {

@@ -25,6 +25,10 @@ impl Simd {
         candidates.into_iter().filter_map(|(name, arch)| Some(Self { name, arch: arch? })).collect()
     }
 
+    pub fn widest() -> Self {
+        Self::available()[0]
+    }
+
     pub fn name(self) -> &'static str {
         self.name
     }

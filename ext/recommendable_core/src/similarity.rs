@@ -8,6 +8,7 @@ mod block;
 mod cell;
 mod columns;
 mod dense;
+mod gram;
 mod kernel;
 mod measure;
 mod plan;
@@ -15,6 +16,7 @@ mod sparse;
 
 use cell::{Cell, Grid};
 use columns::Columns;
+pub(crate) use gram::{Gram, Reader as GramReader};
 use kernel::Kernel;
 use measure::{Angle, CoCosine, CoDistance, CoPearson, Distance, Jaccard};
 
@@ -54,6 +56,12 @@ pub struct Options {
     pub head: Option<usize>,
 }
 
+impl Options {
+    fn counts_overlap(&self) -> bool {
+        self.min_overlap > 1 || self.shrinkage > 0.0
+    }
+}
+
 /// Memory is O(ratings + records × neighbors).
 pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Progress) -> Result<Lists> {
     let most_ratings = dataset.counts(side).into_iter().max().unwrap_or(0);
@@ -61,16 +69,16 @@ pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Pr
 
     match (dataset.scores(), Grid::fit(dataset.scores(), can_shift, most_ratings)) {
         _ if options.metric == Metric::Jaccard => {
-            let columns = Columns::new(dataset, side, |_| 1, progress)?;
+            let columns = Columns::new(dataset, side, |_, _| 1, progress)?;
             Kernel::<u8, 64> { columns: &columns, grid: Grid::BINARY, options, progress }.run(Jaccard)
         }
         (Scores::Halves(scores), Some(grid)) => {
             let cells: [u8; 256] = std::array::from_fn(|bits| grid.cell(Halves(bits as i8)));
-            let columns = Columns::new(dataset, side, |rating| cells[scores[rating].0 as u8 as usize], progress)?;
+            let columns = Columns::new(dataset, side, |_, rating| cells[scores[rating].0 as u8 as usize], progress)?;
             measure(Kernel::<u8, 64> { columns: &columns, grid, options, progress })
         }
         (scores, _) => {
-            let mut columns = Columns::new(dataset, side, |rating| scores.get(rating) + 0.0, progress)?;
+            let mut columns = Columns::new(dataset, side, |_, rating| scores.get(rating) + 0.0, progress)?;
             if options.metric == Metric::Pearson {
                 columns.shift_toward_zero(options.missing);
             }
@@ -83,9 +91,8 @@ pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Pr
 fn measure<C: Cell, const LANES: usize>(kernel: Kernel<C, LANES>) -> Result<Lists> {
     let Kernel { columns, grid, options, .. } = kernel;
     let angle = Angle::new(options.metric == Metric::Pearson, columns.raters);
-    let needs_overlap = options.min_overlap > 1 || options.shrinkage > 0.0;
     // Products of positive cells tell whether there is an overlap, and products of ones count it.
-    let products_suffice = C::EXACT && (!needs_overlap || grid.largest == 1);
+    let products_suffice = C::EXACT && (!options.counts_overlap() || grid.largest == 1);
 
     match (options.metric, options.missing) {
         (Metric::Pearson | Metric::Cosine, Missing::Zero) if products_suffice => kernel.run::<_, 1>(angle),

@@ -11,7 +11,8 @@ use recommendable_core::dataset::{Builder, Dataset, Duplicates, Side};
 use recommendable_core::input::batch::{self, Shape};
 use recommendable_core::input::file;
 use recommendable_core::keys::Key;
-use recommendable_core::lists::format::{self, StoredKey};
+use recommendable_core::keys::OwnedKey;
+use recommendable_core::lists::format;
 use recommendable_core::{Progress, Result};
 use support::seeded;
 
@@ -33,11 +34,11 @@ fn read(bytes: &[u8]) -> Result<Dataset> {
     file::Rows::read(&[file.path().into()], &file::Options::default(), &progress)?.finish(Duplicates::Last, &progress)
 }
 
-fn keys() -> impl Strategy<Value = Vec<StoredKey<'static>>> {
-    let text = |pattern: &'static str| pattern.prop_map(|text| StoredKey::Text(text.into_bytes().into())).boxed();
+fn keys() -> impl Strategy<Value = Vec<OwnedKey>> {
+    let text = |pattern: &'static str| pattern.prop_map(|text| OwnedKey::Text(text.into_bytes().into())).boxed();
     sample::select(vec![
-        (0..1000i64).prop_map(StoredKey::Integer).boxed(),
-        any::<i64>().prop_map(StoredKey::Integer).boxed(),
+        (0..1000i64).prop_map(OwnedKey::Integer).boxed(),
+        any::<i64>().prop_map(OwnedKey::Integer).boxed(),
         text("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
         text("[0-9a-fA]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
         text(".{0,12}"),
@@ -79,7 +80,7 @@ proptest! {
         let escaped = |text: &str| text.replace('%', "%25").replace(',', "%2C");
         let packed = rows.iter().map(|((user, item), score)| format!("{user},'{},{score}", escaped(item))).join(",");
         let mut builder = Builder::default();
-        batch::add(&mut builder, Shape { score: true, time: false }, packed.as_bytes(), rows.len()).unwrap();
+        batch::each_rating(packed.as_bytes(), rows.len(), Shape { score: true, time: false }, |rating| builder.add(rating)).unwrap();
         let expected: Pairs = rows.into_iter().map(|((user, item), score)| ((user.to_string(), item), score)).collect();
         prop_assert_eq!(pairs(&builder.finish(Duplicates::Last, &Progress::default()).unwrap()), expected);
     }
@@ -88,7 +89,7 @@ proptest! {
     fn any_batch_is_refused_or_accounted_for(bytes in noise(), score: bool, time: bool) {
         let rows = (bytes.iter().filter(|&&byte| byte == b',').count() + 1) / (2 + usize::from(score) + usize::from(time));
         let mut builder = Builder::default();
-        if batch::add(&mut builder, Shape { score, time }, &bytes, rows).is_ok() {
+        if batch::each_rating(&bytes, rows, Shape { score, time }, |rating| builder.add(rating)).is_ok() {
             let dataset = builder.finish(Duplicates::Sum, &Progress::default()).unwrap();
             let tally = dataset.tally();
             prop_assert_eq!(dataset.len() as u64 + tally.duplicates + tally.null_key + tally.no_score, rows as u64);

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::duplicates::Timed;
-use super::{Dataset, Duplicates, Pattern, Scores, Side, Tally};
+use super::{Dataset, Duplicates, Rows, Scores, Side, Tally, Timed, latest_time};
 use crate::grouped::{Grouped, cut};
 use crate::keys::{Interner, Key};
 use crate::{Error, Progress, Result};
@@ -36,6 +35,7 @@ pub struct Builder {
     scores: Scores,
     /// Empty until a row has a time.
     times: Vec<f64>,
+    unscored: Vec<[u32; 2]>,
     tally: Tally,
 }
 
@@ -70,6 +70,7 @@ impl Builder {
         };
         if !rating.score.is_finite() {
             self.tally.no_score += 1;
+            self.unscored.push(pair);
             return Ok(());
         }
         if rating.score.abs() > MAX_SCORE {
@@ -100,50 +101,45 @@ impl Builder {
 
     /// O(ratings × log(ratings a user)). Stars without times peak at 14 bytes a rating.
     pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
-        let Self { users, items, mut pairs, scores, mut times, tally, .. } = self;
+        let Self { users, items, mut pairs, scores, mut times, mut unscored, tally, .. } = self;
         let (users, user_indices) = users.into_sorted();
         let (items, item_indices) = items.into_sorted();
-        pairs.par_iter_mut().for_each(|[user, item]| {
+        pairs.par_iter_mut().chain(&mut unscored).for_each(|[user, item]| {
             (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
         });
+        unscored.par_sort_unstable();
 
-        let empty = Dataset {
-            pattern: Pattern::zero((0, 0)),
-            scores: Scores::default(),
-            popularity: vec![0; items.len()],
-            users: Arc::new(users),
-            items: Arc::new(items),
-            tally,
-            undecided: Vec::new(),
-        };
-        let untimed = |score| Timed { score, time: f64::NEG_INFINITY };
-        match scores {
+        let count = users.len();
+        let rows = Rows::new(&Arc::new(users), &Arc::new(items));
+        let dataset = match scores {
             scores if !times.is_empty() => {
                 times.resize(pairs.len(), f64::NEG_INFINITY);
-                let rows = by_user(&empty, pairs, move |row| [scores.get(row), times[row]], progress)?;
-                fill(empty, &rows, |[score, time]| Timed { score, time }, duplicates, progress)
+                let sorted = by_user(count, pairs, move |row| [scores.get(row), times[row]], progress)?;
+                merge(&sorted, |[score, time]| (score, Some(time)), rows, duplicates, progress)
             }
             Scores::Halves(scores) => {
-                let rows = by_user(&empty, pairs, move |row| scores[row], progress)?;
-                fill(empty, &rows, |score| untimed(score.into()), duplicates, progress)
+                let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
+                merge(&sorted, |score| (score.into(), None), rows, duplicates, progress)
             }
             Scores::Real(scores) => {
-                let rows = by_user(&empty, pairs, move |row| scores[row], progress)?;
-                fill(empty, &rows, untimed, duplicates, progress)
+                let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
+                merge(&sorted, |score| (score, None), rows, duplicates, progress)
             }
-        }
+        }?;
+        let duplicates = tally.rows - tally.null_key - tally.orphaned - tally.no_score - dataset.len() as u64;
+        Ok(Dataset { unscored, tally: Tally { duplicates, ..tally }, ..dataset })
     }
 }
 
 /// Each user's rows, by item and then by arrival. Consumes its input, to free it before the next copy is made.
 fn by_user<T: Pod + Send + Sync>(
-    dataset: &Dataset,
+    users: usize,
     pairs: Vec<[u32; 2]>,
     value: impl Fn(usize) -> T + Sync,
     progress: &Progress,
 ) -> Result<Grouped<T>> {
     let mut rows = Grouped::new(
-        dataset.users.len(),
+        users,
         &cut(0..pairs.len(), Grouped::<T>::parts(), |_| 1),
         |part: &Range<usize>, counts| pairs[part.clone()].iter().for_each(|&[user, _]| counts[user as usize] += 1),
         |part, slots| {
@@ -164,35 +160,29 @@ fn by_user<T: Pod + Send + Sync>(
     Ok(rows)
 }
 
-fn fill<T: Pod + Send + Sync>(
-    mut dataset: Dataset,
-    rows: &Grouped<T>,
-    timed: impl Fn(T) -> Timed,
+/// Makes one rating of each pair's rows. `open` gives a row's score and time.
+fn merge<T: Pod + Send + Sync>(
+    sorted: &Grouped<T>,
+    open: impl Fn(T) -> (f64, Option<f64>),
+    mut rows: Rows,
     duplicates: Duplicates,
     progress: &Progress,
 ) -> Result<Dataset> {
-    let mut starts = vec![0];
-    let mut items = Vec::with_capacity(rows.span(0..rows.len()).len());
-    for user in 0..rows.len() {
+    let mut undecided = Vec::new();
+    for user in 0..sorted.len() {
         progress.check()?;
-        for pair in rows.group(user).chunk_by(|a, b| a.index == b.index) {
-            let score = if let [only] = pair {
-                timed(only.value).score
-            } else {
-                let repeats: Vec<_> = pair.iter().map(|row| timed(row.value)).collect();
-                let (score, undecided) = duplicates.merge(&repeats);
-                dataset.tally.duplicates += pair.len() as u64 - 1;
-                dataset.undecided.extend(undecided.then_some(user as u32));
-                score
-            };
-            items.push(pair[0].index);
-            dataset.scores.push(score);
-            dataset.popularity[pair[0].index as usize] += 1;
+        for pair in sorted.group(user).chunk_by(|a, b| a.index == b.index) {
+            let (mut score, mut time) = open(pair[0].value);
+            if pair.len() > 1 {
+                let repeats: Vec<_> = pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
+                let merged = duplicates.merge(&repeats);
+                (score, time) = (merged.0, time.map(|_| latest_time(&repeats)));
+                undecided.extend(merged.1.then_some(user as u32));
+            }
+            rows.push(pair[0].index, score, time);
         }
-        starts.push(items.len());
+        rows.end_user();
     }
-    dataset.undecided.dedup();
-    let units = vec![(); items.len()];
-    dataset.pattern = Pattern::new((dataset.users.len(), dataset.items.len()), starts, items, units);
-    Ok(dataset)
+    undecided.dedup();
+    Ok(Dataset { undecided, ..rows.finish() })
 }

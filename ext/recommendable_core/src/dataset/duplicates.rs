@@ -19,9 +19,15 @@ pub struct Timed {
     pub time: f64,
 }
 
+impl Timed {
+    pub fn new(score: f64, time: Option<f64>) -> Self {
+        Self { score, time: time.unwrap_or(f64::NEG_INFINITY) }
+    }
+}
+
 impl Duplicates {
     /// The score of a pair whose `rows` are in order of arrival, and whether a later time would have changed it.
-    pub(super) fn merge(self, rows: &[Timed]) -> (f64, bool) {
+    pub(crate) fn merge(self, rows: &[Timed]) -> (f64, bool) {
         let by_time = matches!(self, Self::Last | Self::Latest);
         let latest = latest_time(rows);
         let mut scores: Vec<_> =
@@ -41,6 +47,6 @@ impl Duplicates {
     }
 }
 
-pub(super) fn latest_time(rows: &[Timed]) -> f64 {
+pub fn latest_time(rows: &[Timed]) -> f64 {
     rows.iter().map(|row| row.time).fold(f64::NEG_INFINITY, f64::max)
 }

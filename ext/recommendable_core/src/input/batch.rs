@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode;
 
 use super::number;
-use crate::dataset::{Builder, Rating, Side};
+use crate::dataset::Rating;
 use crate::keys::Key;
 use crate::{Error, Result};
 
@@ -19,19 +19,19 @@ pub struct Shape {
     pub time: bool,
 }
 
-/// Declares the records of a batch that has one key a row.
-pub fn declare(builder: &mut Builder, side: Side, batch: &[u8], rows: usize) -> Result<()> {
+/// Reads a batch that has one key a row.
+pub fn each_key(batch: &[u8], rows: usize, mut visit: impl FnMut(Key) -> Result<()>) -> Result<()> {
     let mut fields = Fields::new(batch, rows, 1)?;
-    (0..rows).try_for_each(|_| key(&fields.unescaped()).map_or(Ok(()), |key| builder.declare(side, key)))
+    (0..rows).try_for_each(|_| key(&fields.unescaped()).map_or(Ok(()), &mut visit))
 }
 
-pub fn add(builder: &mut Builder, shape: Shape, batch: &[u8], rows: usize) -> Result<()> {
+pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
     let mut fields = Fields::new(batch, rows, 2 + usize::from(shape.score) + usize::from(shape.time))?;
     for _ in 0..rows {
         let (user, item) = (fields.unescaped(), fields.unescaped());
         let score = if shape.score { fields.number()?.unwrap_or(f64::NAN) } else { 1.0 };
         let time = if shape.time { fields.number()?.filter(|time| !time.is_nan()) } else { None };
-        builder.add(Rating { user: key(&user), item: key(&item), score, time })?;
+        visit(Rating { user: key(&user), item: key(&item), score, time })?;
     }
     Ok(())
 }

@@ -7,11 +7,10 @@
 //! | 4 | the number of entries |
 //! | then, for each | an f32 score and a key |
 
-use std::borrow::Cow;
-
 use uuid::Uuid;
 
-use crate::keys::Key;
+use super::Neighbor;
+use crate::keys::{Key, OwnedKey};
 use crate::{Error, Result};
 
 pub const VERSION: u8 = 1;
@@ -34,22 +33,6 @@ impl Width {
             Key::Integer(_) => Self::I64,
             Key::Text(text) if as_uuid(text).is_some() => Self::Uuid,
             Key::Text(_) => Self::Text,
-        }
-    }
-}
-
-/// A key read back. A UUID has to be spelled out again, so text may be owned.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum StoredKey<'a> {
-    Integer(i64),
-    Text(Cow<'a, [u8]>),
-}
-
-impl StoredKey<'_> {
-    pub fn key(&self) -> Key<'_> {
-        match self {
-            Self::Integer(integer) => Key::Integer(*integer),
-            Self::Text(text) => Key::Text(text),
         }
     }
 }
@@ -80,7 +63,7 @@ pub fn pack<'a>(list: impl ExactSizeIterator<Item = (Key<'a>, f32)> + Clone) -> 
     bytes
 }
 
-pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(StoredKey<'_>, f32)>> {
+pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(OwnedKey, f32)>> {
     let bytes = &mut bytes;
     let [version, width] = take(bytes)?;
     check_version(version)?;
@@ -91,12 +74,12 @@ pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(StoredKey<'_>, f32)>> {
     for _ in 0..len {
         let score = f32::from_le_bytes(take(bytes)?);
         let key = match width {
-            Width::U32 => StoredKey::Integer(u32::from_le_bytes(take(bytes)?).into()),
-            Width::I64 => StoredKey::Integer(i64::from_le_bytes(take(bytes)?)),
-            Width::Uuid => StoredKey::Text(spelled(Uuid::from_bytes(take(bytes)?)).to_vec().into()),
+            Width::U32 => OwnedKey::Integer(u32::from_le_bytes(take(bytes)?).into()),
+            Width::I64 => OwnedKey::Integer(i64::from_le_bytes(take(bytes)?)),
+            Width::Uuid => OwnedKey::Text(spelled(Uuid::from_bytes(take(bytes)?)).into()),
             Width::Text => {
                 let len = u16::from_le_bytes(take(bytes)?);
-                StoredKey::Text(bytes.split_off(..len as usize).ok_or_else(truncated)?.into())
+                OwnedKey::Text(bytes.split_off(..len as usize).ok_or_else(truncated)?.into())
             }
         };
         if !score.is_finite() {
@@ -105,6 +88,15 @@ pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(StoredKey<'_>, f32)>> {
         list.push((key, score));
     }
     if bytes.is_empty() { Ok(list) } else { Err(damaged("is longer than it says")) }
+}
+
+/// Reads a list that was stored by index.
+pub fn unpack_indices(bytes: &[u8]) -> Result<Vec<Neighbor>> {
+    let entry = |(key, score)| match key {
+        OwnedKey::Integer(index @ 0..=0xFFFF_FFFF) => Ok(Neighbor::new(index as u32, score)),
+        _ => Err(damaged("has keys of the wrong type")),
+    };
+    unpack(bytes)?.into_iter().map(entry).collect()
 }
 
 pub(crate) fn check_version(version: u8) -> Result<()> {

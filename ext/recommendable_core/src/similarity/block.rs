@@ -6,7 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::cell::Cell;
 use super::kernel::Scorer;
 use super::measure::Measure;
+use crate::Result;
 use crate::lists::{Neighbor, Top};
+use crate::pages::Pages;
 
 /// Every record's selection, under a lock for each block.
 pub struct SharedTops<'a, const LANES: usize>(Vec<Mutex<&'a mut [Top]>>);
@@ -21,6 +23,9 @@ impl<'a, const LANES: usize> SharedTops<'a, LANES> {
     }
 }
 
+/// A block's first sum with each record from its own first on.
+pub type Kept<const LANES: usize> = Pages<[f32; LANES]>;
+
 pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     pub first: usize,
     scorer: &'a Scorer<'a, C, M, SUMS>,
@@ -29,17 +34,19 @@ pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     /// What the block's own records have met, and the floor of each, side by side for a vector to test.
     found: [Top; LANES],
     floors: [Neighbor; LANES],
+    kept: Option<Kept<LANES>>,
     tops: &'a SharedTops<'tops, LANES>,
     locked: Option<MutexGuard<'a, &'tops mut [Top]>>,
 }
 
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
-    pub fn new(first: usize, scorer: &'a Scorer<C, M, SUMS>, tops: &'a SharedTops<'tops, LANES>) -> Self {
+    pub fn new(first: usize, scorer: &'a Scorer<C, M, SUMS>, tops: &'a SharedTops<'tops, LANES>, keep: bool) -> Result<Self> {
         let own = tops.lock(first);
         // A last block that is short repeats its final record, in lanes that stay empty.
         let lanes: [usize; LANES] = from_fn(|lane| lane.min(own.len() - 1));
-        Self {
+        Ok(Self {
             first,
+            kept: keep.then(|| Pages::zeroed(scorer.records.len() - first)).transpose()?,
             scorer,
             indices: lanes.map(|lane| scorer.records[first + lane].index),
             profiles: from_fn(|part| lanes.map(|lane| scorer.records[first + lane].profile[part])),
@@ -47,13 +54,16 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
             floors: lanes.map(|lane| own[lane].floor()),
             tops,
             locked: None,
-        }
+        })
     }
 
     /// Takes every rank from the block's first on, in order. Nearly all pairs fail both floors.
     #[inline(always)]
     pub fn offer(&mut self, rank: usize, sums: &[[C::Total; LANES]; SUMS]) {
         let (first, index) = (self.first, self.scorer.records[rank].index);
+        if let Some(kept) = &mut self.kept {
+            kept[rank - first].iter_mut().zip(&sums[0]).for_each(|(kept, &sum)| *kept = sum.into() as f32);
+        }
         let scores = self.scorer.scores(rank, sums, &self.profiles, |lane| first + lane);
         let top = &mut self.locked.get_or_insert_with(|| self.tops.lock(rank))[rank % LANES];
 
@@ -77,9 +87,10 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
         }
     }
 
-    pub fn close(mut self) {
+    pub fn close(mut self) -> Option<Kept<LANES>> {
         self.locked = None;
         self.tops.lock(self.first).iter_mut().zip(self.found).for_each(|(top, found)| top.merge(found));
+        self.kept
     }
 }
 

@@ -93,7 +93,17 @@ pub struct Grid {
 impl Grid {
     /// Scores stand for themselves.
     pub const NONE: Self = Self { origin: 0, unit: 1.0, largest: u32::MAX, run: usize::MAX };
-    pub const BINARY: Self = Self { origin: 0, unit: 1.0, largest: 1, run: u16::MAX as usize };
+    pub const BINARY: Self = Self::up_to(1);
+
+    /// Cells from 1 to `largest` that stand for themselves.
+    pub const fn up_to(largest: u32) -> Self {
+        Self { origin: 0, unit: 1.0, largest, run: (u16::MAX as u32 / largest.pow(2)) as usize }
+    }
+
+    /// The largest cell for which no sum can overflow.
+    pub fn ceiling(most_ratings: u32) -> u32 {
+        (i32::MAX as u32 / most_ratings.max(1)).isqrt().min(u8::MAX.into())
+    }
 
     /// The coarsest grid that holds every score in a positive byte, if there is one on which no sum can overflow.
     pub fn fit(scores: &Scores, can_shift: bool, most_ratings: u32) -> Option<Self> {
@@ -101,15 +111,9 @@ impl Grid {
         let (&least, &most) = (levels.first()?, levels.last()?);
         let step = (1..=128).rev().find(|step| levels.iter().all(|level| level % step == 0))?;
         let origin = if can_shift { least - step } else { 0 };
-        let largest = u32::from(u8::try_from((most - origin) / step).ok()?);
-
-        let fits = least > origin && u64::from(largest.pow(2)) * u64::from(most_ratings) <= i32::MAX as u64;
-        fits.then(|| Self {
-            origin,
-            unit: f64::from(step) / 2.0,
-            largest,
-            run: Self::BINARY.run / largest.pow(2) as usize,
-        })
+        let largest = ((most - origin) / step) as u32;
+        let fits = least > origin && largest <= Self::ceiling(most_ratings);
+        fits.then(|| Self { origin, unit: f64::from(step) / 2.0, ..Self::up_to(largest) })
     }
 
     pub fn cell(&self, score: Halves) -> u8 {

@@ -35,9 +35,9 @@ pub struct Columns<C> {
 }
 
 impl<C: Cell> Columns<C> {
-    /// `cell` gives the score at a position in the dataset. Each column ascends by rater, in an order that the
+    /// `cell` gives a user's score at a position in the dataset. Each column ascends by rater, in an order that the
     /// data alone decides, so float sums always come out the same.
-    pub fn new(dataset: &Dataset, side: Side, cell: impl Fn(usize) -> C + Sync, progress: &Progress) -> Result<Self> {
+    pub fn new(dataset: &Dataset, side: Side, cell: impl Fn(u32, usize) -> C + Sync, progress: &Progress) -> Result<Self> {
         let counts = dataset.counts(side);
         let indices = descending(&counts, |count| count);
         let mut starts = vec![0];
@@ -117,7 +117,7 @@ fn item_tiles<C: Cell>(
     dataset: &Dataset,
     items: &[u32],
     tile_raters: usize,
-    cell: impl Fn(usize) -> C + Sync,
+    cell: impl Fn(u32, usize) -> C + Sync,
     progress: &Progress,
 ) -> Result<Vec<Grouped<C>>> {
     let mut ranks = vec![0; dataset.keys(Side::Items).len()];
@@ -138,7 +138,7 @@ fn item_tiles<C: Cell>(
                 raters.clone().try_for_each(|rater| {
                     rows[rater]
                         .clone()
-                        .for_each(|rating| slots.put(ranks[rated[rating] as usize], rater as u32, cell(rating)));
+                        .for_each(|rating| slots.put(ranks[rated[rating] as usize], rater as u32, cell(users[rater], rating)));
                     progress.check()
                 })
             },
@@ -153,7 +153,7 @@ fn user_tiles<C: Cell>(
     dataset: &Dataset,
     users: &[u32],
     tile_raters: usize,
-    cell: impl Fn(usize) -> C + Sync,
+    cell: impl Fn(u32, usize) -> C + Sync,
     progress: &Progress,
 ) -> Result<Vec<Grouped<C>>> {
     let rated = dataset.rated_items();
@@ -169,7 +169,7 @@ fn user_tiles<C: Cell>(
             |ranks, counts| ranks.clone().for_each(|rank| counts[rank] = segment(rank).len() as u32),
             |ranks, slots| {
                 ranks.clone().try_for_each(|rank| {
-                    segment(rank).for_each(|rating| slots.put(rank as u32, rated[rating] - first as u32, cell(rating)));
+                    segment(rank).for_each(|rating| slots.put(rank as u32, rated[rating] - first as u32, cell(users[rank], rating)));
                     progress.check()
                 })
             },

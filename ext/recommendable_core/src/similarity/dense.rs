@@ -4,10 +4,12 @@
 //! Walking a less popular record's column, and adding up its raters' rows, then gives its sums with the whole block.
 //! The sums stay in registers, so a step is one cache line read and nothing written.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::block::{Block, SharedTops};
+use super::block::{Block, Kept, SharedTops};
 use super::cell::Cell;
 use super::kernel::{Kernel, Scorer};
 use super::measure::Measure;
@@ -27,12 +29,15 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     kernel: &Kernel<C, LANES>,
     scorer: &Scorer<C, M, SUMS>,
     head: usize,
+    keep: usize,
     tops: &mut [Top],
-) -> Result<()> {
+) -> Result<Vec<Kept<LANES>>> {
     let Kernel { columns, options, progress, .. } = *kernel;
     let tops = SharedTops::<LANES>::new(tops);
     let next = AtomicUsize::new(0);
     let blocks = || std::iter::repeat_with(|| next.fetch_add(LANES, Relaxed)).take_while(|&first| first < head);
+
+    let kept = Mutex::new(BTreeMap::new());
 
     let results = rayon::broadcast(|_| {
         let mut blocks = blocks().peekable();
@@ -42,18 +47,20 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
             #[inline(always)]
             || {
                 for first in blocks {
-                    let mut block = Block::new(first, scorer, &tops);
+                    let mut block = Block::new(first, scorer, &tops, first < keep)?;
                     for start in (first..columns.len()).step_by(SPAN) {
                         sweep.run::<M>(&mut block, start..columns.len().min(start + SPAN))?;
                     }
-                    block.close();
+                    let sums = block.close();
+                    kept.lock().expect("inserting cannot panic").extend(sums.map(|sums| (first, sums)));
                     progress.advance(block_cost(columns, first, LANES))?;
                 }
                 Ok(())
             },
         )
     });
-    results.into_iter().collect()
+    results.into_iter().collect::<Result<()>>()?;
+    Ok(kept.into_inner().expect("inserting cannot panic").into_values().collect())
 }
 
 /// One thread's scratch space.

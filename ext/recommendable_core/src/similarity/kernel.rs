@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
+use super::block::Kept;
 use super::cell::{Cell, Grid};
 use super::columns::Columns;
 use super::measure::{Measure, Profile, UNDEFINED};
@@ -22,6 +23,11 @@ pub struct Kernel<'a, C, const LANES: usize> {
 
 impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
     pub fn run<M: Measure<SUMS>, const SUMS: usize>(self, measure: M) -> Result<Lists> {
+        Ok(self.run_keeping(measure, 0)?.0)
+    }
+
+    /// Also returns the first sum of every pair with a record among the first `keep`.
+    pub fn run_keeping<M: Measure<SUMS>, const SUMS: usize>(self, measure: M, keep: usize) -> Result<(Lists, Vec<Kept<LANES>>)> {
         let Self { columns, options, progress, .. } = self;
         let mut records = Pages::zeroed(columns.len())?;
         records.par_iter_mut().enumerate().for_each(|(rank, record)| {
@@ -34,11 +40,11 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
             min_overlap: options.min_overlap.max(1).into(),
             shrinkage: options.shrinkage,
         };
-        let plan = Plan::new(columns, LANES, options.head);
+        let plan = Plan::new(columns, LANES, keep, options.head);
         progress.expect(plan.cost);
 
         let mut tops = vec![Top::new(options.neighbors, options.min_score as f32); columns.len()];
-        dense::search(&self, &scorer, plan.head, &mut tops)?;
+        let kept = dense::search(&self, &scorer, plan.head, keep, &mut tops)?;
         sparse::search(&self, &scorer, &plan, &mut tops[plan.head..])?;
 
         let sorted = tops.into_par_iter().map(|top| progress.check().map(|()| top.into_sorted()));
@@ -46,7 +52,7 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
         for (&index, list) in columns.indices.iter().zip(sorted.collect::<Result<Vec<_>>>()?) {
             lists[index as usize] = list;
         }
-        Ok(Lists::new(&columns.keys, &columns.keys, lists))
+        Ok((Lists::new(&columns.keys, &columns.keys, lists), kept))
     }
 }
 

@@ -21,14 +21,14 @@ pub struct Plan {
 
 impl Plan {
     /// Grows the tail a block at a time from the least rated record, and keeps the size that saves most.
-    pub fn new<C: Cell>(columns: &Columns<C>, lanes: usize, forced_head: Option<usize>) -> Self {
+    pub fn new<C: Cell>(columns: &Columns<C>, lanes: usize, least_head: usize, forced_head: Option<usize>) -> Self {
         let blocks = || (0..columns.len()).step_by(lanes);
         let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first, lanes)).sum();
         let mut tail_cost = 0;
         let mut best = Self { head: columns.len(), cost: head_cost, tail_cost };
         let mut tail_ratings = vec![0u32; columns.raters];
 
-        for first in blocks().rev() {
+        for first in blocks().rev().take_while(|&first| first >= least_head) {
             for rank in first..columns.len().min(first + lanes) {
                 let mut terms = 0;
                 columns.column(rank).for_each(|(rater, _)| {

@@ -1,0 +1,104 @@
+//! How well models do on ratings that they were not shown.
+//!
+//! Each user with a held-out item gets k items from all that they have not rated in training. Gains are binary, the
+//! ideal list has min(k, held-out items) hits, and every figure but coverage is a mean over users.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use crate::dataset::{Dataset, Side};
+use crate::keys::Key;
+use crate::models::{Feedback, History, Predictor, Preference, Ranker, Request, Shelves};
+use crate::{Error, Progress, Result};
+
+/// Which held-out ratings count as hits.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Relevant {
+    All,
+    Liked,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub k: usize,
+    pub relevant: Relevant,
+    pub feedback: Feedback,
+    /// Beyond this many users, an even sample is scored.
+    pub max_users: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ranking {
+    pub ndcg: f64,
+    pub recall: f64,
+    pub precision: f64,
+    pub hit_rate: f64,
+    /// The share of the items that reach anyone's list.
+    pub coverage: f64,
+    pub users: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Errors {
+    pub rmse: f64,
+    pub mae: f64,
+}
+
+pub fn ranking(model: &(Ranker, Shelves), train: &Dataset, test: &Dataset, options: &Options, progress: &Progress) -> Result<Ranking> {
+    let (ranker, shelves) = model;
+    let preference = Preference::of(train, options.feedback);
+    let counts = |score| options.relevant == Relevant::All || preference.is_liked(score);
+    let wanted = |user| test.ratings(user).filter(|rating| counts(rating.1)).map(|rating| test.keys(Side::Items).key(rating.0));
+    let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
+
+    let score = |&user: &u32| {
+        let history = History::of_user(train, test.keys(Side::Users).key(user));
+        let request = Request { limit: options.k, fallback: true, ..Request::default() };
+        let list = ranker.rank(&history, &ranker.scores(&history, shelves)?, &request);
+        let list: Vec<_> = list.into_iter().map(|entry| entry.0).collect();
+        progress.advance(1).map(|()| (one_list(&list, &wanted(user).collect(), options.k), list))
+    };
+    let scored = users.par_iter().map(score).collect::<Result<Vec<_>>>()?;
+
+    let mean = |figure: usize| scored.iter().map(|user| user.0[figure]).sum::<f64>() / users.len() as f64;
+    let listed: HashSet<_> = scored.iter().flat_map(|user| &user.1).collect();
+    let coverage = listed.len() as f64 / ranker.items().len().max(1) as f64;
+    Ok(Ranking { ndcg: mean(0), recall: mean(1), precision: mean(2), hit_rate: mean(3), coverage, users: users.len() })
+}
+
+/// nDCG, recall, precision and hit.
+fn one_list(list: &[Key], wanted: &HashSet<Key>, k: usize) -> [f64; 4] {
+    let gain = |position: usize| (position as f64 + 2.0).log2().recip();
+    let hits: Vec<_> = (0..list.len()).filter(|&position| wanted.contains(&list[position])).collect();
+    let ideal: f64 = (0..k.min(wanted.len())).map(gain).sum();
+    let found = hits.len() as f64;
+    [hits.into_iter().map(gain).sum::<f64>() / ideal, found / wanted.len() as f64, found / k as f64, found.min(1.0)]
+}
+
+/// The errors of a predictor, or with none those of always guessing the mean.
+pub fn errors(predictor: Option<&Predictor>, train: &Dataset, test: &Dataset, options: &Options, progress: &Progress) -> Result<Errors> {
+    let mean = train.mean();
+    let users = sample(test, options, |user| test.ratings(user).len() > 0, progress)?;
+    let misses = |&user: &u32| {
+        let history = History::of_user(train, test.keys(Side::Users).key(user));
+        let model = predictor.map(|predictor| (predictor, predictor.user(&history)));
+        let guess = |item| model.and_then(|(predictor, user)| predictor.predict(&user, Some(test.keys(Side::Items).key(item))));
+        let misses: Vec<_> = test.ratings(user).map(|(item, score)| score - guess(item).unwrap_or(mean)).collect();
+        progress.advance(1).map(|()| misses)
+    };
+    let misses = users.par_iter().map(misses).collect::<Result<Vec<_>>>()?.concat();
+
+    let mean = |size: fn(f64) -> f64| misses.iter().map(|&miss| size(miss)).sum::<f64>() / misses.len() as f64;
+    Ok(Errors { rmse: mean(|miss| miss * miss).sqrt(), mae: mean(f64::abs) })
+}
+
+fn sample(test: &Dataset, options: &Options, has_test: impl Fn(u32) -> bool, progress: &Progress) -> Result<Vec<u32>> {
+    let users: Vec<_> = (0..test.keys(Side::Users).len() as u32).filter(|&user| has_test(user)).collect();
+    if users.is_empty() {
+        return Err(Error::Input("no ratings were held out, so there is nothing to evaluate on".into()));
+    }
+    let count = users.len().min(options.max_users);
+    progress.expect(count as u64);
+    Ok((0..count).map(|pick| users[pick * users.len() / count]).collect())
+}

@@ -1,0 +1,54 @@
+//! What is learned from a dataset: a `Ranker` for recommendations, and a `Predictor` for ratings.
+//!
+//! Neither knows users. Both are asked about a `History`, so a rating made after the fit counts at once.
+
+mod als;
+mod factors;
+mod history;
+mod item_lists;
+mod popular;
+mod predictor;
+mod preference;
+mod ranker;
+mod ridge;
+mod shelf;
+mod stored;
+mod user_knn;
+mod vectors;
+
+pub use history::History;
+pub use predictor::Predictor;
+pub use preference::Feedback;
+pub(crate) use preference::Preference;
+pub use ranker::{Ranker, Request};
+pub use shelf::{Shelf, Shelves};
+pub use stored::Stored;
+
+use crate::similarity;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Algorithm {
+    Ridge,
+    ItemKnn,
+    UserKnn,
+    Als,
+    Popular,
+}
+
+/// Where a setting is None, the algorithm derives it from the data.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub algorithm: Algorithm,
+    pub feedback: Feedback,
+    pub item_similarity: similarity::Options,
+    pub user_neighbors: usize,
+    /// How many other items ridge predicts each item from.
+    pub predictors: Option<usize>,
+    pub regularization: Option<f32>,
+    /// Above zero, ridge leans toward popular items; below, toward rare ones.
+    pub popularity: f32,
+    /// 16, 32, 64 or 128.
+    pub factors: usize,
+    pub iterations: usize,
+}

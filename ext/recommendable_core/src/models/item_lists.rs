@@ -1,0 +1,33 @@
+//! Scoring for `:ridge` and `:item_knn`: each of a user's items adds its list, times its weight.
+
+use serde::{Deserialize, Serialize};
+
+use super::Shelf;
+use super::ranker::{Scorer, Taste, totals};
+use crate::Result;
+use crate::lists::Neighbor;
+
+#[derive(Serialize, Deserialize)]
+pub struct ItemLists;
+
+impl Scorer for ItemLists {
+    fn scores(&self, taste: &Taste, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
+        let lists = shelf.fetch(0, &taste.items)?;
+        let terms = lists.iter().zip(&taste.weights).flat_map(|(list, &weight)| {
+            list.iter().map(move |&entry| (entry.index(), share(weight, entry)))
+        });
+        Ok(totals(40 * lists.len(), terms))
+    }
+
+    fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>> {
+        let lists = shelf.fetch(0, &taste.items)?;
+        let entries = lists.iter().map(|list| list.iter().find(|entry| entry.index() == item));
+        Ok(entries.zip(&taste.weights).map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry))).collect())
+    }
+}
+
+/// A dislike counts against its neighbors, and is no reason to recommend their opposites.
+#[inline]
+pub fn share(weight: f32, entry: Neighbor) -> f32 {
+    if weight < 0.0 { weight * entry.score().max(0.0) } else { weight * entry.score() }
+}

@@ -1,0 +1,33 @@
+//! The order of items for someone of whom nothing is known.
+
+use super::Preference;
+use crate::dataset::{Dataset, Side};
+use crate::lists::Neighbor;
+
+/// For 95% confidence.
+const Z: f64 = 1.96;
+
+/// By count, or for opinions by a lower confidence bound of the mean, so that one rave does not top the list.
+pub fn rank(dataset: &Dataset, preference: &Preference) -> Vec<Neighbor> {
+    let counts = dataset.counts(Side::Items);
+    let scores: Vec<f64> = match *preference {
+        Preference::Opinions { low, high, zero_is_unrated: false } if low < high => {
+            let mut sums = vec![0.0; counts.len()];
+            for (position, &item) in dataset.rated_items().iter().enumerate() {
+                sums[item as usize] += (dataset.scores().get(position) - low).max(0.0) / (high - low);
+            }
+            sums.iter().zip(&counts).map(|(sum, &count)| wilson_bound(sum / f64::from(count), count.into())).collect()
+        }
+        _ => counts.iter().map(|&count| count.into()).collect(),
+    };
+    let rated = (0..).zip(scores).filter(|&(item, _)| counts[item as usize] > 0);
+    let mut ranked: Vec<_> = rated.map(|(item, score)| Neighbor::new(item, score as f32)).collect();
+    ranked.sort_unstable_by(|a, b| b.cmp(a));
+    ranked
+}
+
+/// The lower end of Wilson's interval for a `mean` between 0 and 1. Kept above zero, which would mean "unlisted".
+fn wilson_bound(mean: f64, n: f64) -> f64 {
+    let margin = Z * ((mean * (1.0 - mean)).max(0.0) / n + Z * Z / (4.0 * n * n)).sqrt();
+    ((mean + Z * Z / (2.0 * n) - margin) / (1.0 + Z * Z / n)).max(1e-9)
+}

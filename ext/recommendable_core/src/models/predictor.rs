@@ -1,0 +1,183 @@
+//! Predicted ratings: a biased factor model, fitted by alternating least squares on standardized scores.
+//!
+//! A rating is the dot product of two vectors. Some of an item's entries are not learned from its scores but set from
+//! who rated it and how many did. That says much about an item with two ratings, whose own factors say nothing.
+//!
+//! | entries | a user's | an item's |
+//! |---|---|---|
+//! | `USER_BIAS` | learned | 1 |
+//! | `ITEM_BIAS` | 1 | learned |
+//! | `FACTORS` | learned | learned |
+//! | `POPULARITY`, `AUDIENCE` | learned | set |
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::factors::{Factors, Matrix, Problem, matrices};
+use super::preference::range;
+use super::vectors::{add_scaled, dot};
+use super::{Feedback, History, Preference, Stored, als};
+use crate::dataset::{Dataset, Side};
+use crate::keys::{Key, Keys};
+use crate::simd::Simd;
+use crate::{Progress, Result};
+
+const WIDTH: usize = 64;
+const USER_BIAS: usize = 0;
+const ITEM_BIAS: usize = 1;
+const FACTORS: Range<usize> = 2..POPULARITY;
+const POPULARITY: usize = AUDIENCE.start - 1;
+const AUDIENCE: Range<usize> = 48..WIDTH;
+
+const SWEEPS: usize = 8;
+const AUDIENCE_SWEEPS: usize = 3;
+/// A bias is shrunk as if by this many ratings at the mean.
+const BIAS_PRIOR: f32 = 5.0;
+
+#[derive(Serialize, Deserialize)]
+pub struct Predictor {
+    keys: Arc<Keys>,
+    /// One more than there are keys: the last stands for an unknown item.
+    items: Factors,
+    prior: Prior,
+    scale: Scale,
+    preference: Preference,
+}
+
+impl Predictor {
+    pub fn fit(dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<Self> {
+        let scale = Scale::of(dataset);
+        let ratings = matrices(dataset, |score| Some(scale.standard(score)), progress)?;
+        progress.expect(2 * (AUDIENCE_SWEEPS + SWEEPS) as u64);
+
+        let [per_user, per_item] = ratings.each_ref().map(average_row);
+        // The noise in a sparse matrix, which the factors must not fit, grows about like this.
+        let strength = 2.4 * (per_user * per_item).powf(0.25);
+        let (user_prior, item_prior) = (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
+
+        let audiences = als::embed(&ratings, AUDIENCE.len(), AUDIENCE_SWEEPS, simd, progress)?;
+        let mut items = first_items(&dataset.counts(Side::Items), &audiences, strength);
+        let mut users = Factors { width: WIDTH, values: new_user().repeat(ratings[0].rows()) };
+        for _ in 0..SWEEPS {
+            users.improve(&ratings[0], &items, &user_prior, simd, progress)?;
+            items.improve(&ratings[1], &users, &item_prior, simd, progress)?;
+        }
+        let preference = Preference::of(dataset, Feedback::Explicit);
+        Ok(Self { keys: dataset.keys(Side::Items).clone(), items, prior: user_prior, scale, preference })
+    }
+
+    pub fn items(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// Folds a user in. One with no ratings gets the items' biases alone.
+    pub fn user(&self, history: &History) -> [f32; WIDTH] {
+        let (items, scores): (Vec<_>, Vec<_>) = history.ratings.iter().map(|&(item, score)| (item, self.scale.standard(score))).unzip();
+        let mut user = new_user();
+        self.items.fold_in(&mut user, (&items, &scores), &self.prior, None);
+        user
+    }
+
+    /// Within the range of the ratings, or None if there were none.
+    pub fn predict(&self, user: &[f32; WIDTH], item: Option<Key>) -> Option<f64> {
+        let item = item.and_then(|key| self.keys.index(key)).unwrap_or(self.keys.len() as u32);
+        let Scale { mean, deviation, range } = self.scale;
+        range.map(|(low, high)| (mean + deviation * f64::from(dot(user, self.items.row(item)))).clamp(low, high))
+    }
+
+    pub fn is_liked(&self, score: f64) -> bool {
+        self.preference.is_liked(score)
+    }
+}
+
+impl Stored for Predictor {
+    fn is_sound(&self) -> bool {
+        let ordered = self.scale.range.is_none_or(|(low, high)| low <= high);
+        ordered && self.items.width == WIDTH && self.items.is_sound(self.keys.len() + 1)
+    }
+}
+
+fn new_user() -> [f32; WIDTH] {
+    std::array::from_fn(|entry| f32::from(entry == ITEM_BIAS))
+}
+
+fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Factors {
+    let log = |count: u32| (count as f32).ln_1p();
+    let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0);
+    let typical_log = (counts.iter().map(|&count| f64::from(log(count)) * f64::from(count)).sum::<f64>() / total) as f32;
+
+    let mut items = Factors::random(counts.len() + 1, WIDTH, 0.1, &mut Rng::with_seed(1));
+    for ((vector, item), &count) in items.rows_mut().zip(0..).zip(counts.iter().chain(&[0])) {
+        (vector[USER_BIAS], vector[ITEM_BIAS]) = (1.0, 0.0);
+        vector[AUDIENCE].fill(0.0);
+        if count == 0 {
+            vector[FACTORS.start..].fill(0.0);
+            continue;
+        }
+        vector[POPULARITY] = 0.4 * (log(count) - typical_log);
+        // A direction, trusted as far as there are raters to give it, and sized to stand up to the regularization.
+        let audience = audiences.row(item);
+        let size = count as f32 / (count as f32 + 3.0) * strength / 14.0;
+        add_scaled(&mut vector[AUDIENCE], (size / dot(audience, audience).max(1e-30)).sqrt(), audience);
+    }
+    items
+}
+
+fn average_row(ratings: &Matrix) -> f32 {
+    let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
+    ratings.nnz().max(1) as f32 / filled.max(1) as f32
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Scale {
+    mean: f64,
+    deviation: f64,
+    range: Option<(f64, f64)>,
+}
+
+impl Scale {
+    fn of(dataset: &Dataset) -> Self {
+        let mean = dataset.mean();
+        let squares: f64 = (0..dataset.len()).map(|position| (dataset.scores().get(position) - mean).powi(2)).sum();
+        Self { mean, deviation: (squares / dataset.len().max(1) as f64).sqrt().max(1e-100), range: range(dataset) }
+    }
+
+    #[inline]
+    fn standard(&self, score: f64) -> f32 {
+        self.range.map_or(0.0, |(low, high)| ((score.clamp(low, high) - self.mean) / self.deviation) as f32)
+    }
+}
+
+/// The regularization of users, if it has the ratings of a typical one, or else of items.
+#[derive(Serialize, Deserialize)]
+struct Prior {
+    strength: f32,
+    typical_user: Option<f32>,
+}
+
+impl Problem for Prior {
+    #[inline(always)]
+    fn terms(&self, score: f32) -> (f32, f32) {
+        (1.0, score)
+    }
+
+    #[inline(always)]
+    fn base(&self) -> &[f32] {
+        &[]
+    }
+
+    fn regularize(&self, ratings: usize, diagonal: &mut [f32], preconditioner: &mut [f32]) {
+        let ratings = ratings.max(1) as f32;
+        let (bias, learned, strength) = match self.typical_user {
+            Some(typical) => (USER_BIAS, FACTORS.start..WIDTH, self.strength * (ratings / typical).powf(0.3)),
+            None => (ITEM_BIAS, FACTORS, self.strength),
+        };
+        (diagonal[bias], preconditioner[bias]) = (BIAS_PRIOR, (BIAS_PRIOR + ratings).recip());
+        diagonal[learned.clone()].fill(strength);
+        // A rating adds about this much to a factor's diagonal.
+        preconditioner[learned].fill((strength + 0.02 * ratings).recip());
+    }
+}

@@ -1,0 +1,125 @@
+//! `:ridge`: each item is predicted from its nearest neighbors by a regression of its own.
+//!
+//! For item j with neighbors S, solve (G_SS + λI + p·diag(G_SS)) w = G_Sj. Unlike a sum of similarities, this gives
+//! ten near-identical neighbors the say of one. It is EASE (Steck, 2019) made local, so it is linear in the catalog.
+
+use rayon::prelude::*;
+
+use super::vectors::{LANES, add_product, conjugate_gradient};
+use super::{Options, Preference};
+use crate::dataset::{Dataset, Side};
+use crate::grouped::{Grouped, cut};
+use crate::lists::Neighbor;
+use crate::similarity::{self, Gram};
+use crate::simd::Simd;
+use crate::{Progress, Result};
+
+/// The p above, which regularizes popular items as much as λ does rare ones.
+const LOADING: f32 = 1.5;
+/// An item's few ratings cannot tell many weights apart, so it gets at most this many predictors for each.
+const PREDICTORS_A_RATING: usize = 8;
+/// Prefers predictors that share more than one user.
+const SHRINKAGE: f64 = 1.0;
+const EFFORT: (usize, f32) = (50, 1e-3);
+
+/// Each item's weights toward other items: the largest by size.
+pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+    // Two items have nothing in common for having been disliked by the same person.
+    let likes = dataset.filter(|_, position| preference.weight(dataset.scores().get(position)) > 0.0, progress)?;
+    let counts = likes.counts(Side::Items);
+    let (predictors, regularization) = defaults(&counts);
+    let (predictors, regularization) = (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
+
+    let search = similarity::Options { neighbors: predictors, shrinkage: SHRINKAGE, min_score: 0.0, ..options.item_similarity };
+    let (gram, neighbors) = Gram::new(likes, &search, progress)?;
+    let mut lists = neighbors.into_neighbors();
+
+    progress.expect(lists.len() as u64);
+    lists.par_iter_mut().enumerate().with_min_len(256).try_for_each_init(
+        || Solver { gram: gram.reader(), matrix: Vec::new(), regularization, simd: search.simd },
+        |solver, (item, list)| {
+            list.truncate(PREDICTORS_A_RATING * counts[item] as usize);
+            *list = solver.weights(item as u32, list);
+            progress.advance(1)
+        },
+    )?;
+    drop(gram);
+
+    let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
+    transpose(lists, lean, options.item_similarity.neighbors, progress)
+}
+
+/// The number of predictors and λ. Both grow as the average item goes from 20 likes to 200.
+fn defaults(counts: &[u32]) -> (usize, f32) {
+    let rated = counts.iter().filter(|&&count| count > 0).count().max(1);
+    let average = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 / rated as f32;
+    let density = (average / 20.0).log10().clamp(0.0, 1.0);
+    ((150.0 + 150.0 * density) as usize, 8.0 + 12.0 * density)
+}
+
+/// One thread's scratch space.
+struct Solver<'a> {
+    gram: similarity::GramReader<'a>,
+    matrix: Vec<f32>,
+    regularization: f32,
+    simd: Simd,
+}
+
+impl Solver<'_> {
+    /// O(neighbors²) for each step of the solver.
+    fn weights(&mut self, item: u32, neighbors: &[Neighbor]) -> Vec<Neighbor> {
+        if neighbors.is_empty() {
+            return Vec::new();
+        }
+        // The item joins its neighbors, to get G_Sj in the same reading, and its own weight is held at zero.
+        let mut items: Vec<_> = neighbors.iter().map(|neighbor| neighbor.index()).chain([item]).collect();
+        let stride = items.len().next_multiple_of(LANES);
+        self.matrix.clear();
+        self.matrix.resize(items.len() * stride, 0.0);
+        self.gram.read(&mut items, &mut self.matrix, stride);
+
+        let (mut weights, mut preconditioner, mut target) = (vec![0.0; stride], vec![0.0; stride], Vec::new());
+        for (position, row) in self.matrix.chunks_exact_mut(stride).enumerate() {
+            if items[position] == item {
+                target = row.to_vec();
+            } else {
+                row[position] += self.regularization + LOADING * row[position];
+                preconditioner[position] = row[position].recip();
+            }
+        }
+        let matrix = &self.matrix[..];
+        self.simd.run(#[inline(always)] || {
+            conjugate_gradient(&mut weights, target, &preconditioner, EFFORT, #[inline(always)] |p, image| add_product(image, matrix, p));
+        });
+        let others = items.into_iter().zip(weights).filter(|&(other, _)| other != item);
+        others.map(|(other, weight)| Neighbor::new(other, weight)).collect()
+    }
+}
+
+/// Weights are found toward an item, and served from one.
+fn transpose(toward: Vec<Vec<Neighbor>>, lean: impl Fn(usize, u32) -> f32 + Sync, keep: usize, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+    let from = Grouped::new(
+        toward.len(),
+        &cut(0..toward.len(), Grouped::<f32>::parts(), |item| toward[item].len()),
+        |items, counts| toward[items.clone()].iter().flatten().for_each(|source| counts[source.index() as usize] += 1),
+        |items, slots| {
+            items.clone().try_for_each(|item| {
+                toward[item].iter().for_each(|source| slots.put(source.index(), item as u32, source.score()));
+                progress.check()
+            })
+        },
+    )?;
+    drop(toward);
+
+    let list = |item| {
+        let mut list: Vec<_> = from.group(item).iter().map(|to| Neighbor::new(to.index, to.value * lean(item, to.index))).collect();
+        if list.len() > keep {
+            list.select_nth_unstable_by_key(keep, |to| std::cmp::Reverse(Neighbor::new(to.index(), to.score().abs())));
+            list.truncate(keep);
+            list.shrink_to_fit();
+        }
+        list.sort_unstable_by(|a, b| b.cmp(a));
+        progress.check().map(|()| list)
+    };
+    (0..from.len()).into_par_iter().map(list).collect()
+}

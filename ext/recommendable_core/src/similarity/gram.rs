@@ -1,0 +1,127 @@
+//! G = Xᵀ D^-½ X for a binary X, where D holds each user's number of ratings: how often two items meet, with busy
+//! users counting for less.
+//!
+//! G is too large to keep, so its rows are kept for popular items only, as they fall out of the search for
+//! neighbors. Other entries are added up from columns when they are asked for.
+
+use super::Options;
+use super::block::Kept;
+use super::cell::Grid;
+use super::columns::Columns;
+use super::kernel::Kernel;
+use super::measure::Angle;
+use crate::dataset::{Dataset, Side};
+use crate::lists::Lists;
+use crate::{Progress, Result};
+
+const LANES: usize = 64;
+/// Users' weights are rounded to this many steps, to fit the kernel's integer lanes.
+const STEPS: u32 = 24;
+/// An item with this many ratings is quicker to look up than to add up.
+const POPULAR: usize = 256;
+const MAX_KEPT_BYTES: usize = 600_000_000;
+
+pub struct Gram {
+    columns: Columns<u8>,
+    ranks: Vec<u32>,
+    diagonal: Vec<f32>,
+    kept: Vec<Kept<LANES>>,
+    /// What a product of cells is worth.
+    unit: f32,
+}
+
+impl Gram {
+    /// Also returns each item's nearest neighbors by the cosine that G defines.
+    pub fn new(dataset: Dataset, options: &Options, progress: &Progress) -> Result<(Self, Lists)> {
+        let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
+        let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round().max(1.0) as u8;
+        let cells: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
+        let columns = Columns::new(&dataset, Side::Items, |user, _| cells[user as usize], progress)?;
+        drop(dataset);
+
+        let mut bytes = 0;
+        let worth_keeping = |&first: &usize| {
+            bytes += (columns.len() - first) * size_of::<[f32; LANES]>();
+            bytes <= MAX_KEPT_BYTES && columns.ratings(first..first + 1) >= POPULAR
+        };
+        let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
+        let kernel = Kernel::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, progress };
+        let cosine = Angle::new(false, columns.raters);
+        let (lists, kept) = match options.counts_overlap() {
+            true => kernel.run_keeping::<_, 2>(cosine, keep)?,
+            false => kernel.run_keeping::<_, 1>(cosine, keep)?,
+        };
+
+        let unit = (steps as f32).powi(-2);
+        let (mut ranks, mut diagonal) = (vec![0; columns.keys.len()], vec![0.0; columns.keys.len()]);
+        for (rank, &item) in columns.indices.iter().enumerate() {
+            ranks[item as usize] = rank as u32;
+            diagonal[item as usize] = columns.column(rank).map(|(_, cell)| u32::from(cell).pow(2)).sum::<u32>() as f32 * unit;
+        }
+        Ok((Self { columns, ranks, diagonal, kept, unit }, lists))
+    }
+
+    pub fn diagonal(&self, item: u32) -> f32 {
+        self.diagonal[item as usize]
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { gram: self, latest: vec![NONE; self.columns.raters], visits: Vec::new() }
+    }
+}
+
+const NONE: u32 = u32::MAX;
+
+/// One thread's scratch space: for each user, a linked list of the items in hand that they rated.
+pub struct Reader<'a> {
+    gram: &'a Gram,
+    latest: Vec<u32>,
+    visits: Vec<Visit>,
+}
+
+struct Visit {
+    user: u32,
+    position: u32,
+    previous: u32,
+}
+
+impl Reader<'_> {
+    /// Reorders `items`, which must have ratings, and writes G among them into rows of `stride` zeros.
+    pub fn read(&mut self, items: &mut [u32], matrix: &mut [f32], stride: usize) {
+        let Gram { columns, ranks, kept, unit, .. } = self.gram;
+        items.sort_unstable_by_key(|&item| ranks[item as usize]);
+        let ranks: Vec<_> = items.iter().map(|&item| ranks[item as usize] as usize).collect();
+        let popular = ranks.partition_point(|&rank| rank < kept.len() * LANES);
+        let blocks: Vec<&[[f32; LANES]]> = ranks[..popular].iter().map(|&rank| &*kept[rank / LANES]).collect();
+
+        for (position, &rank) in ranks.iter().enumerate() {
+            let row = &mut matrix[position * stride..][..position];
+            for ((entry, block), &other) in row.iter_mut().zip(&blocks).zip(&ranks) {
+                *entry = block[rank - other / LANES * LANES][other % LANES];
+            }
+            if position >= popular {
+                columns.column(rank).for_each(|(user, cell)| self.visit(user, position, f32::from(cell).powi(2), row));
+            }
+        }
+        self.visits.drain(..).for_each(|visit| self.latest[visit.user as usize] = NONE);
+
+        for (position, &item) in items.iter().enumerate() {
+            for other in 0..position {
+                matrix[position * stride + other] *= unit;
+                matrix[other * stride + position] = matrix[position * stride + other];
+            }
+            matrix[position * stride + position] = self.gram.diagonal(item);
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, user: usize, position: usize, weight: f32, row: &mut [f32]) {
+        let previous = std::mem::replace(&mut self.latest[user], self.visits.len() as u32);
+        let mut next = previous;
+        while let Some(earlier) = self.visits.get(next as usize) {
+            row[earlier.position as usize] += weight;
+            next = earlier.previous;
+        }
+        self.visits.push(Visit { user: user as u32, position: position as u32, previous });
+    }
+}

@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # Fits models on one dataset and scores them on another.
+  class Evaluation
+    SCORING = { k: 1..10_000, relevant: %i[all liked], max_users: 1..1_000_000_000 }.freeze
+    SPLITTING = { split: %i[random time], holdout: 0.001..0.999, seed: 0..(2**63) }.freeze
+    DEFAULTS = { k: 10, relevant: :all, max_users: 50_000, split: :random, holdout: 0.2, seed: 1 }.freeze
+
+    # The figures of the recommender, with those of the popularity +baseline+ and of the +similar_items+ lists.
+    Result = Struct.new(:ndcg, :recall, :precision, :hit_rate, :coverage, :rmse, :mae, :users, :k, :algorithm,
+                        :baseline, :similar_items, keyword_init: true) do
+      def to_s = Scorecard.new(self).to_s
+      alias_method :inspect, :to_s
+    end
+
+    # Yields an evaluation on a share of +dataset+ that is held out.
+    def self.holding_out(dataset, protocol)
+      parts = dataset.split(Options.native(DEFAULTS.merge(protocol)))
+      yield new(*parts, protocol)
+    ensure
+      parts&.each(&:release)
+    end
+
+    attr_reader :train
+
+    def initialize(train, test, protocol)
+      @train = train
+      @test = test
+      @protocol = DEFAULTS.merge(protocol)
+    end
+
+    def run(settings)
+      opinions = settings[:feedback] == :explicit
+      # Recommending what most people have rated is harder to beat than what is best rated.
+      baseline = ranking(settings, fit: { algorithm: :popular, feedback: :implicit })
+      baseline = Result.new(**baseline, **(opinions ? errors(nil, settings) : {}))
+      similar_items = Result.new(**ranking(settings, fit: { algorithm: :item_knn }))
+      Result.new(**ranking(settings), **(opinions ? predictions(settings) : {}), baseline:, similar_items:)
+    end
+
+    # Yields now and then, so that the caller can give up.
+    def ranking(settings, fit: {}, &progress)
+      ranker = Native::Ranker.fit(@train, native(settings.merge(fit)), &progress)
+      figures = Native.ranking_quality(ranker, @train, @test, native(settings), &progress)
+      figures.merge(@protocol.slice(:k), settings.merge(fit).slice(:algorithm))
+    ensure
+      ranker&.release
+    end
+
+    private
+
+    def predictions(settings)
+      predictor = Native::Predictor.fit(@train, native(settings))
+      errors(predictor, settings)
+    ensure
+      predictor&.release
+    end
+
+    def errors(predictor, settings) = Native.prediction_errors(predictor, @train, @test, native(settings))
+
+    def native(settings) = Options.native(settings.merge(@protocol))
+  end
+end
