@@ -12,7 +12,6 @@ gem "mysql2"
 gem "pg"
 gem "sqlite3"
 
-gem "csv"
 gem "rake"
 gem "rake-compiler"
 gem "rbs"

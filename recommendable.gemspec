@@ -17,5 +17,6 @@ Gem::Specification.new do |spec|
   )
   spec.extensions = ["ext/recommendable/extconf.rb"]
 
+  spec.add_dependency "csv"
   spec.add_dependency "rb_sys", "~> 0.9"
 end

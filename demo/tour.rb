@@ -7,3 +7,14 @@ movies.each do |movie|
   puts "\nSimilar to #{movie.title}"
   movie.similar_movies.limit(5).each { puts format("  %<score>.3f  %<title>s", score: _1.similar_score, title: _1.title) }
 end
+
+# This user is newer than the build, and gets personal results all the same.
+user = User.create!
+movies.first(2).each { user.ratings.create!(movie: _1, stars: 5) }
+puts "\nRecommended for a new user who gives five stars to #{user.movies.map(&:title).to_sentence}"
+user.recommended_movies.limit(5).each do |movie|
+  reason, share = user.explain_recommendation(movie).first
+  puts format("  %<score>.3f  %<title>s, likely %<stars>.1f stars",
+              score: movie.recommendation_score, title: movie.title, stars: user.predicted_rating(movie))
+  puts format("         %<share>.3f of that because of %<title>s", share:, title: reason.title) if reason
+end

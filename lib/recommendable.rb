@@ -23,6 +23,21 @@ module Recommendable
       Recompute.all(Registry.select(model, name), tenant:, reporter:)
     end
 
+    # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or a recommender's.
+    def evaluate(source = nil, name = nil, train: nil, test: nil, tenant: nil, **options)
+      train || test ? Experiment.evaluate_pair(train, test, options) : Experiment.on(source, name, tenant, options).evaluate
+    end
+
+    def tune(source = nil, name = nil, tenant: nil, **options, &on_trial)
+      Experiment.on(source, name, tenant, options.except(:budget)).tune(**options.slice(:budget), &on_trial)
+    end
+
+    # For the keys of fragment caches: it changes with each build. Nil until there is one.
+    def cache_version(model = nil, name = nil, tenant: nil)
+      recommender = Registry.one(model, name)
+      recommender.store(recommender.tenancy.of(nil, tenant)).builds.active_token
+    end
+
     # The active builds.
     def status = Status.all.filter_map(&:active)
   end

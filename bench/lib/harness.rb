@@ -1,9 +1,11 @@
 # frozen_string_literal: true
 
+require "csv"
 require "etc"
 require "fileutils"
 require "json"
 require "open3"
+require "zlib"
 
 # Makes the inputs, runs each contestant in a process of its own, and prints tables.
 module Harness
@@ -14,7 +16,7 @@ module Harness
 
   private
 
-  def ratings(shape)
+  def ratings_file(shape)
     path = "#{WORK}/#{shape}-#{SEED}.csv"
     return path if File.exist?(path)
 
@@ -23,6 +25,33 @@ module Harness
            "--target-dir", "#{ROOT}/target/bench", shape, SEED, out: "#{path}.part", exception: true)
     File.rename("#{path}.part", path)
     path
+  end
+
+  def public_data(path)
+    folder = ENV.fetch("RECOMMENDABLE_DATA") { abort "Set RECOMMENDABLE_DATA to the folder of public data sets" }
+    File.join(folder, path)
+  end
+
+  # Writes user,item,score files with ids from 1, for us and the peers alike, and returns their paths.
+  def write_parts(name, *parts)
+    FileUtils.mkdir_p(WORK)
+    ids = Array.new(2) { Hash.new { |numbers, id| numbers[id] = numbers.size + 1 } }
+    parts.each_with_index.map do |rows, part|
+      lines = rows.map { |user, item, score| "#{ids[0][user]},#{ids[1][item]},#{score || 1}\n" }
+      "#{WORK}/#{name}-part#{part}.csv".tap { File.write(_1, lines.join) }
+    end
+  end
+
+  def rows(path)
+    text = path.end_with?(".gz") ? Zlib.gunzip(File.binread(path)) : File.read(path)
+    CSV.parse(text).drop(1)
+  end
+
+  # Five seeded folds, as pairs of rows to train and to test on.
+  def folds(rows)
+    random = Random.new(Integer(SEED))
+    numbered = rows.map { [_1, random.rand(5)] }
+    (0..4).lazy.map { |fold| numbered.partition { _1.last != fold }.map { _1.map(&:first) } }
   end
 
   def ours(script, *arguments) = figures(RbConfig.ruby, "-I#{ROOT}/lib", "#{ROOT}/bench/ours/#{script}.rb", *arguments)

@@ -13,8 +13,8 @@ class KernelSuite
   def run(shapes)
     table "Similar items, cosine, top 100, #{THREADS} threads", "shape", "ours", *PEERS, "lead", "target"
     (shapes.empty? ? TARGETS.keys : shapes).each do |shape|
-      own = ours(:similar_items, ratings(shape), *SAMPLE)
-      peers = PEERS.map { peer(:similar_items, _1, ratings(shape), THREADS, *SAMPLE) }.each { compare(own, _1) }
+      own = ours(:similar_items, ratings_file(shape), *SAMPLE)
+      peers = PEERS.map { peer(:similar_items, _1, ratings_file(shape), THREADS, *SAMPLE) }.each { compare(own, _1) }
       lead = peers.map { _1[:seconds] }.min / own[:seconds]
       row shape, cost(own), *peers.map { cost(_1) }, times(lead), verdict("#{TARGETS[shape]}×", lead >= TARGETS[shape])
     end

@@ -9,15 +9,18 @@ class RailsSuite
     "mysql" => ENV.fetch("RECOMMENDABLE_MYSQL_URL", nil),
     "sqlite" => "sqlite3:#{WORK}/bench.sqlite3"
   }.compact.freeze
-  READ_TARGETS = { similar_books: 2.5 }.freeze
+  READ_TARGETS = {
+    similar_books: 2.5, "recommended_books, 100 ratings": 10, "recommended_books, 5000 ratings": 100
+  }.freeze
 
   def run(arguments)
     databases, shapes = arguments.partition { %w[postgresql mysql sqlite].include?(_1) }
     (shapes.empty? ? %w[1m 20m] : shapes).product(databases.empty? ? DATABASES.keys : databases) do |shape, database|
       ENV["BENCH_DATABASE_URL"] = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
-      ours(:load, ratings(shape))
+      ours(:load, ratings_file(shape))
       table "#{shape} in #{database}", "work", "cost", "against the baseline", "target"
       recompute(shape)
+      full_recompute
       reads
     end
   end
@@ -35,6 +38,8 @@ class RailsSuite
     allowed = ((16 * build[:ratings]) + (800 * build[:lists][:similar_items])) / 1_000_000 + 200
     row "its peak memory", "#{build[:megabytes]} MB", "", verdict("#{allowed} MB", build[:megabytes] <= allowed)
   end
+
+  def full_recompute = row("recompute everything", phases(ours(:recompute)), "", "")
 
   def reads
     seconds = ours(:reads)

@@ -13,6 +13,19 @@ reads = {
   "similar_books.where(...)": [books, ->(book) { book.similar_books.where(title: "A title").to_a }]
 }
 
+# These users are newer than the build, and their ratings are rolled back.
+ActiveRecord::Base.lease_connection.begin_transaction(joinable: false)
+random = Random.new(1)
+all_books = Book.ids
+[5, 100, 5000].each do |count|
+  users = Array.new(10) { User.create!(id: User.maximum(:id) + 1) }
+  users.each do |user|
+    Rating.insert_all(all_books.sample(count, random:).map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } })
+  end
+  reads[:"recommended_books, #{count} ratings"] = [users * 3, ->(user) { user.recommended_books.to_a }]
+  reads[:"predicted_rating, #{count} ratings"] = [users, ->(user) { user.predicted_rating(books.first) }]
+end
+
 # Rounds take turns, so that a slow moment of the machine falls on all alike. The median round counts.
 rounds = Array.new(9) do
   reads.transform_values { |subjects, read| Measure.seconds { subjects.each(&read) } / subjects.size }

@@ -14,7 +14,7 @@ module Recommendable
         # One lambda serves lists of users and of items, and has no say over the kind that it does not return.
         return relation unless allowed.klass.base_class == side.model.base_class
 
-        relation.where(side.key => allowed.reselect(side.key))
+        side.narrow(relation, allowed)
       end
 
       private

@@ -9,9 +9,12 @@ module Recommendable
       threads: 1..1024,
       simd: Native.simd_paths,
       batch_size: 1..5_000_000,
+      memory_limit: 1..(2**62),
       reading_role: { "a role's name" => Symbol, "nil" => nil },
       queue: { "a queue's name" => [Symbol, String] }
     }.freeze
+
+    CONTAINER_MEMORY = "/sys/fs/cgroup/memory.max"
 
     attr_reader(*RULES.keys)
 
@@ -23,8 +26,18 @@ module Recommendable
       @threads = Etc.nprocessors
       @simd = Native.simd_paths.first
       @batch_size = 100_000
+      @memory_limit = machine_memory
       @reading_role = nil
       @queue = :default
+    end
+
+    private
+
+    # The machine's memory, or the container's share of it.
+    def machine_memory
+      physical = Etc.sysconf(Etc::SC_PHYS_PAGES) * Etc.sysconf(Etc::SC_PAGESIZE) if defined?(Etc::SC_PHYS_PAGES)
+      container = Integer(File.read(CONTAINER_MEMORY), exception: false) if File.readable?(CONTAINER_MEMORY)
+      [physical, container, RULES[:memory_limit].end].compact.min
     end
   end
 end

@@ -16,7 +16,7 @@ module Recommendable
       def read(path, *paths, **options)
         Check.all(options, FILE.merge(Options::RATINGS))
         columns = FILE.to_h { |name, _| [name, options[name] == false ? "" : options[name]&.to_s] }
-        rows = Native::FileRows.read([path, *paths].flat_map { files_at(File.path(_1)) }, columns)
+        rows = Native::FileRows.read([path, *paths].flat_map { files_at(File.path(_1)) }, Options.native(columns))
         allocate.tap { |dataset| dataset.send(:finish, rows, options, scored: rows.scored?) }
       end
 
@@ -36,7 +36,7 @@ module Recommendable
     def initialize(rows, **options)
       Check.all(options, Options::RATINGS)
       Check.one(:rows, rows, { "an Enumerable" => Enumerable })
-      builder = Native::Builder.open
+      builder = Native::Builder.new(false, Recommendable.config.memory_limit)
       width = nil
       rows.each_slice(ROWS_AT_A_TIME) do |slice|
         width ||= Array.try_convert(slice.first)&.size

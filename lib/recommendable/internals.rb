@@ -27,11 +27,11 @@ module Recommendable
 
       # Yields the driver's connection, with its errors translated. The public raw_connection would turn off lazy
       # transactions and reconnection for good.
-      def with_driver(connection, &) = connection.send(:with_raw_connection, &)
+      def with_driver(connection, &block) = connection.send(:with_raw_connection, &block)
 
       # Adds to a relation with one copy, where the public methods would make four.
       def ranked(relation, join, limit)
-        relation.clone.joins!(join).reorder!(join.order).limit!(limit).extending!(ScoredRelation)
+        relation.clone.joins!(join).reorder!(join.order).limit!(relation.limit_value || limit).extending!(ScoredRelation)
       end
     end
   end

@@ -10,7 +10,7 @@ module Recommendable
     module FirstUse
       private
 
-      def method_missing(name, *arguments, **keywords, &)
+      def method_missing(name, *arguments, **keywords, &block)
         return super unless Accessors.install(self, name, discover: !is_a?(Class))
 
         Accessors.call(self, name, *arguments, **keywords)

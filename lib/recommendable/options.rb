@@ -50,7 +50,10 @@ module Recommendable
       end
 
       # Adds what every call into the core needs to know.
-      def native(settings) = settings.merge(threads: Recommendable.config.threads, simd: Recommendable.config.simd)
+      def native(settings)
+        config = Recommendable.config
+        settings.merge(threads: config.threads, simd: config.simd, memory_limit: config.memory_limit)
+      end
 
       def parts(options, settings)
         parts = Array(options.fetch(:build) { settings[:feedback] == :explicit ? PARTS : PARTS - [:predictions] }).uniq

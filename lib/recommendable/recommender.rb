@@ -1,28 +1,28 @@
 # frozen_string_literal: true
 
 require_relative "recommender/naming"
+require_relative "recommender/predicting"
 require_relative "recommender/reading"
+require_relative "recommender/recommending"
 require_relative "recommender/similar"
 
 module Recommendable
   # One call of the macro. Declaring it touches neither the database nor other models.
   class Recommender
     include Naming
+    include Predicting
     include Reading
+    include Recommending
     include Similar
-
-    PARTS = %i[similar_items similar_users].freeze
 
     NAME = { "a name" => [Symbol, String] }.freeze
     LAMBDA = { "a lambda" => Proc }.freeze
     RULES = {
-      **Options::RATINGS, **Options::SIMILARITY,
+      **Options::RATINGS, **Options::SIMILARITY, **Options::MODEL, **Options::OUTPUT,
       through: NAME, as: NAME, tenant: NAME, scope: LAMBDA,
       score: { "a column's name" => Symbol, "Arel.sql(...)" => String },
       timestamp: NAME.merge("false" => false),
-      candidates: LAMBDA.merge("a Hash of them" => Hash),
-      limit: 1..100_000,
-      build: { "an Array" => ->(parts) { parts.is_a?(Array) && parts.any? }, "a Symbol" => Symbol }
+      candidates: LAMBDA.merge("a Hash of them" => Hash)
     }.freeze
 
     attr_reader :model, :association, :options
@@ -40,12 +40,12 @@ module Recommendable
 
     def store(tenant) = Store.new(model, name, tenancy.label(tenant))
 
-    def parts = Array(options.fetch(:build, PARTS))
+    def parts = @parts ||= Options.parts(options, settings)
 
     def limit = options.fetch(:limit, Options::LIMIT)
 
     # The options as the core takes them.
-    def settings = @settings ||= { **Options.ratings(options, scored: options.key?(:score)), **Options.similarity(options) }
+    def settings = @settings ||= Options.settings(options, scored: options.key?(:score))
 
     # Says which macro call an error is about.
     def explaining
@@ -61,7 +61,7 @@ module Recommendable
 
     def check
       Check.all(options, RULES)
-      Array(options[:build]).each { Check.one(:build, _1, PARTS) }
+      parts
       Check.all(options[:candidates], Candidates::LISTS.index_with(LAMBDA)) if options[:candidates].is_a?(Hash)
       # The items' model is looked at only if it is loaded already. Otherwise Chain does so on first use.
       items = ActiveRecord::Base.descendants.select { _1.name == association.to_s.classify && _1.name.safe_constantize == _1 }

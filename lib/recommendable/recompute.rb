@@ -40,19 +40,30 @@ module Recommendable
     def build(lease)
       @lease = lease
       @store.builds.prune { lease.report }
-      dataset = phase(:read) { |progress| reading { Source.new(@recommender, @target.tenant).dataset(&progress) } }
+      dataset = phase(:read) { |progress| Source.new(@recommender, @target.tenant).dataset(&progress) }
       @recommender.parts.each { |part| compute(dataset, part) }
-      lease.publish(options: @recommender.settings.merge(search: :exact).transform_values(&:to_s), counts: dataset.counts, lists: @lists, timings: @timings)
+      lease.publish(options: @recommender.settings.merge(search: :exact).compact.transform_values(&:to_s), counts: dataset.counts, lists: @lists, timings: @timings)
     ensure
       dataset&.release
     end
 
     def compute(dataset, part)
-      side = { similar_items: :items, similar_users: :users }.fetch(part)
-      lists = phase(part) { |progress| dataset.neighbors(side, settings, &progress) }
-      @lists[part] = write(part, lists)
+      result = phase(part) do |progress|
+        case part
+        in :similar_items then dataset.neighbors(:items, settings, &progress)
+        in :similar_users then dataset.neighbors(:users, settings, &progress)
+        in :recommendations | :predictions then Store::Models::CLASSES.fetch(part).fit(dataset, settings, &progress)
+        end
+      end
+      @lists[part] = result.is_a?(Native::Lists) ? write(part, result) : write_model(part, result)
     ensure
-      lists&.release
+      result&.release
+    end
+
+    # Returns the number of lists, or nil for a model that has none.
+    def write_model(part, model)
+      phase(:write) { Store::Models.chunks(model).each { @lease.add_lists(part, [_1]) } }
+      model.try(:shelves)&.each_with_index&.map { |lists, number| write(Store::Models.shelf(number), lists) }&.first
     end
 
     def write(kind, lists)
@@ -65,14 +76,11 @@ module Recommendable
         end
       end
       total
+    ensure
+      lists.release
     end
 
     def settings = Options.native(@recommender.settings)
-
-    def reading(&)
-      role = Recommendable.config.reading_role
-      role ? ActiveRecord::Base.connected_to(role:, &) : yield
-    end
 
     # Times the block, and gives it a lambda for the fraction done.
     def phase(name)

@@ -34,11 +34,19 @@ module Recommendable
       end
 
       def select(model, name)
+        Check.one(:model, model, { "a model's class" => [Class, nil] })
         found = all.select { (model.nil? || model <= _1.model) && (name.nil? || _1.called?(name)) }
         return found if found.any? || (model.nil? && name.nil?)
 
         wanted = [model&.name, name].compact.join(".")
         raise OptionError, "there is no recommender #{wanted}.#{Check.hint(wanted, all.map(&:name))}"
+      end
+
+      def one(model, name)
+        found = select(model, name)
+        return found.first if found.one?
+
+        raise OptionError, "name one recommender, by its model and association. There are: #{found.map(&:name).inspect}"
       end
 
       private

@@ -5,7 +5,7 @@ module Recommendable
   module ScoredRelation
     # Notes the relation as it is handed out, with the +scope+ that it was made from.
     def with_default_limit(scope)
-      @default_limit = true
+      @default_limit = scope.limit_value.nil?
       @scope = scope
       self
     end
@@ -27,25 +27,25 @@ module Recommendable
 
     def rankings = joins_values.grep(Ranking::Join).map(&:ranking).select { klass.base_class == _1.side.model.base_class }
 
-    def exec_queries(&)
-      return load_by_key(&) || attach_scores(super) if @scope && !scheduled?
+    def exec_queries(&block)
+      return load_by_key(&block) || attach_scores(super) if @scope && !scheduled?
 
       # Without its key a record cannot be matched to a score, so the query fetches it.
       keyless = rankings.reject { selects?(_1.side.key) || selects?(_1.score_name) }
       return attach_scores(super) if keyless.empty? || distinct_value || group_values.any?
 
-      select(keyless.map { _1.table[_1.score_name] }).load(&).records
+      select(keyless.map { _1.table[_1.score_name] }).load(&block).records
     end
 
     def attach_scores(records) = rankings.inject(records) { |loaded, ranking| ranking.attach(loaded) }
 
     # An untouched relation nearly always wants its first keys, which a plain lookup finds in half the join's time.
-    def load_by_key(&)
+    def load_by_key(&block)
       return if @scope.values.except(:where, :order).any?
 
       ranking = rankings.last
       keys = ranking.keys.first(limit_value)
-      found = @scope.unscope(:order).where(ranking.side.key => keys).load(&).index_by { ranking.side.key_of(_1) }
+      found = @scope.unscope(:order).where(ranking.side.key => keys).load(&block).index_by { ranking.side.key_of(_1) }
       records = found.values_at(*keys)
       ranking.attach(records) if records.all?
     end

@@ -26,7 +26,40 @@ module Recommendable
 
     def attribute = model.arel_table[key]
 
+    # The keys of a relation, or of records and ids, or of one of those.
+    def keys_of(records)
+      return selecting_key(records).then { _1.pluck(_1.select_values.first) } if query?(records)
+
+      (records.is_a?(Enumerable) ? records.to_a : [records].compact).map do |record|
+        next key_of(record) if record.is_a?(model)
+
+        Check.one(name, record, { "#{model.name} records" => model, "ids" => [Integer, String, nil] })
+        model.type_for_attribute(key).cast(record)
+      end
+    end
+
+    # The part of +scope+ that is among +records+.
+    def narrow(scope, records)
+      return scope.where(key => keys_of(records)) unless records.is_a?(ActiveRecord::Relation)
+
+      scope.where(attribute.in(Internals.subquery(selecting_key(records))))
+    end
+
     # A record's key as the database has it.
     def key_of(record) = record.has_attribute?(key) ? record.read_attribute_for_database(key) : record[key]
+
+    private
+
+    # An association may hold records that are not saved yet, such as those of a cart.
+    def query?(records) = records.is_a?(ActiveRecord::Relation) && !(records.loaded? && records.klass <= model)
+
+    # A relation of another model has to select the keys itself.
+    def selecting_key(relation)
+      relation = relation.unscope(:order) unless relation.limit_value || relation.offset_value
+      return relation.reselect(key) if relation.klass.base_class == model.base_class
+      return relation if relation.select_values.one?
+
+      raise OptionError, "expected a relation of #{model.name}, or one that selects their ids, not of #{relation.klass.name}"
+    end
   end
 end

@@ -16,19 +16,31 @@ module Recommendable
       @tenant = tenant
     end
 
-    # Yields the fraction read.
-    def dataset(&)
+    # One user's ratings as they are now.
+    def history(user)
+      ratings, rows = user.nil? ? ["", 0] : Batches.new(*query.history(user)).whole
+      Native::History.of_batch(ratings, rows, query.scored?, query.ordered?, settings[:duplicates])
+    end
+
+    # Yields the fraction read. Times cost memory, and only a split by time needs them.
+    def dataset(timed: false, &progress)
       Context.check(@recommender)
-      @query = Query.new(@recommender, @tenant)
-      builder = Native::Builder.closed
-      [@recommender.chain.users, @recommender.chain.items].each { declare(builder, _1, &) }
-      add_ratings(builder, &)
+      role = Recommendable.config.reading_role
+      role ? ActiveRecord::Base.connected_to(role:) { read(timed, &progress) } : read(timed, &progress)
+    end
+
+    private
+
+    def query = @query ||= Query.new(@recommender, @tenant)
+
+    def read(timed, &progress)
+      builder = Native::Builder.new(true, Recommendable.config.memory_limit)
+      [@recommender.chain.users, @recommender.chain.items].each { declare(builder, _1, &progress) }
+      add_ratings(builder, (query.time if timed), &progress)
       builder.finish(settings) { yield 1.0 }.tap { |dataset| settle_repeats(dataset) { yield 1.0 } }
     ensure
       builder&.release
     end
-
-    private
 
     def settings
       settings = Options.native(@recommender.settings)
@@ -48,22 +60,22 @@ module Recommendable
       end
     end
 
-    def add_ratings(builder)
-      batches = Batches.new(@query.relation, @query.fields)
-      batches.each(@query.batch_key, @query.batch_table) do |ratings, rows, fraction|
-        builder.add_batch(ratings, rows, @query.scored?, false)
+    def add_ratings(builder, time)
+      batches = Batches.new(query.relation, [*query.fields, time].compact)
+      batches.each(query.batch_key, query.batch_table) do |ratings, rows, fraction|
+        builder.add_batch(ratings, rows, query.scored?, !time.nil?)
         yield fraction
       end
     end
 
     # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read with one.
     def settle_repeats(dataset)
-      return unless @query.ordered?
+      return unless query.ordered?
 
       dataset.undecided_users.each_slice(USERS_AT_A_TIME) do |users|
-        builder = Native::Builder.open
+        builder = Native::Builder.new(false, Recommendable.config.memory_limit)
         Batches.halving(users) do |some|
-          builder.add_batch(*Batches.new(*@query.repeats(some)).whole, true, true)
+          builder.add_batch(*Batches.new(*query.repeats(some)).whole, true, true)
         end
         dataset.amend(builder.finish(settings))
         yield

@@ -3,10 +3,13 @@
 require_relative "store/builds"
 require_relative "store/lease"
 require_relative "store/lists"
+require_relative "store/models"
 
 module Recommendable
   # What is kept for one recommender and tenant, in two tables on the connection of the model with the macro.
   class Store
+    # Names the gem's statements in the log.
+    LABEL = "Recommendable"
     MISSING_TABLE = /recommendable_(builds|lists).*(does not|doesn't) exist|no such table: .*recommendable_/
 
     attr_reader :name, :tenant
@@ -21,6 +24,11 @@ module Recommendable
 
     def lists = Lists.new(self)
 
+    def models = Models.new(self)
+
+    # Tells this store from all others in the process.
+    def slot = [name, tenant, @model.current_shard]
+
     def to_s = tenant.empty? ? name : "#{name} (tenant #{tenant})"
 
     def table(name) = "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
@@ -28,8 +36,9 @@ module Recommendable
     # The condition for this store's rows of the builds table.
     def own(connection) = "recommender = #{connection.quote(name)} AND tenant = #{connection.quote(tenant)}"
 
-    def connect(&)
-      @model.with_connection(&)
+    # Past the query cache, which would hold on to a build that another process has replaced.
+    def read
+      @model.with_connection { |connection| connection.uncached { yield connection } }
     rescue ActiveRecord::StatementInvalid => e
       raise unless e.message.match?(MISSING_TABLE)
 
@@ -38,11 +47,7 @@ module Recommendable
     end
 
     # Connects to the primary, whatever role the caller is in.
-    def write
-      ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) do
-        connect { |connection| connection.uncached { yield connection } }
-      end
-    end
+    def write(&use) = ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) { read(&use) }
 
     # A savepoint, if the caller has a transaction open.
     def transaction = write { |connection| connection.transaction(requires_new: true) { yield connection } }

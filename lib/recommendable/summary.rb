@@ -27,7 +27,7 @@ module Recommendable
     def lists
       return "no ratings, so every list is empty" if @build.ratings.zero?
 
-      @build.lists.map do |part, count|
+      @build.lists.compact.map do |part, count|
         "#{part}: #{count.zero? ? "nothing in common, so every list is empty" : "#{number(count)} #{"list".pluralize(count)}"}"
       end
     end

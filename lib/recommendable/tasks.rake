@@ -6,13 +6,14 @@ namespace :recommendable do
     abort "No model calls acts_as_recommendable." if Recommendable::Registry.all.empty?
   end
 
-  desc "Rebuild every recommender from the current ratings (MODEL=User, RECOMMENDER=books and TENANT=7 narrow it)"
-  task recompute: :models do
-    Recommendable::Tasks.new(ENV).recompute
-  end
-
-  desc "Show each recommender's active build, and any that is running or has failed"
-  task status: :models do
-    Recommendable::Tasks.new(ENV).status
+  {
+    recompute: "Rebuild every recommender from the current ratings (MODEL=User RECOMMENDER=books TENANT=7)",
+    status: "Show each recommender's active build, and any that is running or has failed",
+    evaluate: "Score recommendations on held-out ratings (SPLIT=random|time HOLDOUT=0.2 K=10 RELEVANT=all|liked SEED=1)",
+    tune: "Look for better options, and print the macro line (BUDGET=120 seconds, and the settings of evaluate)",
+    export: "Write (record, neighbor, score) rows to FILE=similar.csv or TABLE=name (PART=similar_items|similar_users)"
+  }.each do |name, description|
+    desc description
+    task(name => :models) { Recommendable::Tasks.new(ENV).run(name) }
   end
 end

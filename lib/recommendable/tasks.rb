@@ -8,26 +8,78 @@ module Recommendable
       @out = out
     end
 
-    def recompute = politely { Recompute.all(recommenders, tenant:, reporter: Reporters.for(@out)) }
-
-    def status = politely { @out.puts Status.all }
-
-    private
-
-    def recommenders
-      model = @env["MODEL"]&.then { _1.safe_constantize or raise OptionError, "MODEL: there is no class #{_1}" }
-      Registry.select(model, @env["RECOMMENDER"])
-    end
-
-    def tenant = @env.fetch("TENANT", Tenancy::ALL)
-
     # The gem's own errors say what to do, and need no backtrace.
-    def politely
-      yield
+    def run(task)
+      send(task)
     rescue Error => e
       abort e.message
     rescue Interrupt
       abort "\nInterrupted. The last good build is still serving."
     end
+
+    private
+
+    def recompute = Recompute.all(recommenders, tenant:, reporter: Reporters.for(@out))
+
+    def status = Target.each(recommenders, tenant) { @out.puts Status.new(_1) }
+
+    def evaluate = each_experiment("Evaluating") { |experiment, _| @out.puts experiment.evaluate }
+
+    def tune
+      each_experiment("Tuning") do |experiment, recommender|
+        result = experiment.tune(**arguments(:budget)) do |changes, ndcg|
+          @out.puts "  nDCG #{format("%.4f", ndcg)}  #{changes.empty? ? "as it is" : code(changes)}"
+        end
+        @out.puts "The time ran out first. Raise BUDGET to try the rest." unless result.complete
+        @out.puts "", *advice(result, recommender)
+      end
+    end
+
+    def export
+      export = Export.new(Registry.one(model, @env["RECOMMENDER"]), @env.fetch("PART", "similar_items").to_sym, tenant)
+      raise OptionError, "Pass either FILE=similar.csv or TABLE=name" unless @env.slice("FILE", "TABLE").one?
+
+      count = @env["FILE"] ? Export::File.write(export, @env["FILE"]) : Export::Table.write(export, @env["TABLE"])
+      @out.puts "Wrote #{count} rows to #{@env["FILE"] || @env["TABLE"]}"
+    end
+
+    def each_experiment(doing)
+      options = arguments(*Evaluation::SCORING.keys, *Evaluation::SPLITTING.keys)
+      Target.each(recommenders, tenant) do |target|
+        @out.puts "#{doing} #{target}"
+        yield Experiment.on_recommender(target.recommender, target.tenant, options), target.recommender
+      rescue InputError => e
+        # A tenant with too few ratings is no reason to stop.
+        target.recommender.tenancy.column ? @out.puts("  #{e.message}") : raise
+      end
+    end
+
+    def advice(result, recommender)
+      return "Nothing did clearly better than the current options." if result.options.empty?
+
+      [format("nDCG went from %<previous_ndcg>.4f to %<ndcg>.4f. In #{recommender.model.name}, use:", result.to_h), "",
+       "  acts_as_recommendable #{recommender.association.inspect}, #{code(recommender.options.merge(result.options))}"]
+    end
+
+    def code(options)
+      options.map do |name, value|
+        case value
+        when Proc, Hash then "#{name}: (as it is)"
+        when Arel::Nodes::SqlLiteral then "#{name}: Arel.sql(#{value.to_s.inspect})"
+        else "#{name}: #{value.inspect}"
+        end
+      end.join(", ")
+    end
+
+    def arguments(*names)
+      given = names.index_with { @env[_1.to_s.upcase] }.compact
+      given.transform_values { Integer(_1, 10, exception: false) || Float(_1, exception: false) || _1.to_sym }
+    end
+
+    def model = @env["MODEL"]&.then { _1.safe_constantize or raise OptionError, "MODEL: there is no class #{_1}" }
+
+    def recommenders = Registry.select(model, @env["RECOMMENDER"])
+
+    def tenant = @env.fetch("TENANT", Tenancy::ALL)
   end
 end

@@ -6,7 +6,7 @@ require "open3"
 class App
   ROOT = File.expand_path("../..", __dir__)
 
-  def self.create(&)
+  def self.create(&block)
     Dir.mktmpdir("recommendable") do |folder|
       FileUtils.cp_r("#{ROOT}/demo/.", folder)
       yield new(folder)

@@ -56,9 +56,9 @@ module Databases
       stub_const(name.to_s, Class.new(parent)).tap { _1.class_exec(&body) if body }
     end
 
-    def queries(&)
+    def queries(&block)
       seen = []
-      ActiveSupport::Notifications.subscribed(->(event) { seen << event.payload }, "sql.active_record", &)
+      ActiveSupport::Notifications.subscribed(->(event) { seen << event.payload }, "sql.active_record", &block)
       seen.reject { _1[:name] == "SCHEMA" }.map { _1[:sql] }
     end
 

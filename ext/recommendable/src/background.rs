@@ -10,23 +10,24 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use magnus::{Error, Ruby, Value};
-use recommendable_core::{self as core, Progress};
+use recommendable_core::{self as core, Memory, Progress};
 
 use crate::errors::{error, raised};
+use crate::options::Options;
 
 const TICK: Duration = Duration::from_millis(25);
 
 /// Yields the fraction done to the Ruby block, if there is one.
 pub fn run<T: Send + 'static>(
-    ruby: &Ruby,
-    threads: usize,
+    options: &Options,
     work: impl FnOnce(&Progress) -> core::Result<T> + Send + 'static,
 ) -> Result<T, Error> {
+    let (ruby, threads) = (options.0, options.get("threads")?);
     // A pool for each call, because the threads of a lasting one would be missing after a fork.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool =
         pool.map_err(|cause| error(ruby, "LimitError", format!("could not start {threads} threads: {cause}")))?;
-    let progress = Arc::new(Progress::default());
+    let progress = Arc::new(Progress::new(Memory(options.get("memory_limit")?)));
     let (sender, receiver) = channel();
     pool.spawn({
         let progress = progress.clone();

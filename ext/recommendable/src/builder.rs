@@ -3,6 +3,7 @@
 use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*,
 };
+use recommendable_core::Memory;
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::input::batch::{self, Shape};
 use recommendable_core::keys::OwnedKey;
@@ -16,8 +17,7 @@ use crate::{background, convert};
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = native.define_class("Builder", ruby.class_object())?;
     class.undef_default_alloc_func();
-    class.define_singleton_method("open", function!(|| Builder(Held::new(dataset::Builder::default())), 0))?;
-    class.define_singleton_method("closed", function!(|| Builder(Held::new(dataset::Builder::closed())), 0))?;
+    class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
     class.define_method("add_batch", method!(Builder::add_batch, 4))?;
     class.define_method("add_rows", method!(Builder::add_rows, 2))?;
@@ -29,6 +29,10 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 struct Builder(Held<dataset::Builder>);
 
 impl Builder {
+    fn new(closed: bool, memory_limit: usize) -> Self {
+        Self(Held::new(dataset::Builder::new(closed, Memory(memory_limit))))
+    }
+
     fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
         let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
         this.0.with(ruby, |builder| guarded(ruby, || batch::each_key(&keys, rows, |key| builder.declare(side, key))))?
@@ -43,7 +47,9 @@ impl Builder {
         time: bool,
     ) -> Result<(), Error> {
         let ratings = convert::bytes(ratings);
-        this.0.with(ruby, |builder| guarded(ruby, || batch::each_rating(&ratings, rows, Shape { score, time }, |rating| builder.add(rating))))?
+        this.0.with(ruby, |builder| {
+            guarded(ruby, || batch::each_rating(&ratings, rows, Shape { score, time }, |rating| builder.add(rating)))
+        })?
     }
 
     /// Rows are arrays, all `width` long.
@@ -57,8 +63,7 @@ impl Builder {
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
         let options = Options(ruby, options);
         let (builder, duplicates) = (this.0.take(ruby)?, options.variant("duplicates")?);
-        background::run(ruby, options.get("threads")?, move |progress| builder.finish(duplicates, progress))
-            .map(Dataset::new)
+        background::run(&options, move |progress| builder.finish(duplicates, progress)).map(Dataset::new)
     }
 }
 

@@ -27,7 +27,9 @@ pub fn key(ruby: &Ruby, id: Value) -> Result<Option<OwnedKey>, Error> {
 }
 
 pub fn keys(ruby: &Ruby, ids: RArray) -> Result<Vec<OwnedKey>, Error> {
-    (0..ids.len()).filter_map(|position| ids.entry(position as isize).and_then(|id| key(ruby, id)).transpose()).collect()
+    (0..ids.len())
+        .filter_map(|position| ids.entry(position as isize).and_then(|id| key(ruby, id)).transpose())
+        .collect()
 }
 
 pub fn id(ruby: &Ruby, key: Key) -> Value {

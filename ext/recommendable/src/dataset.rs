@@ -66,7 +66,7 @@ impl Dataset {
     fn split(ruby: &Ruby, this: &Self, options: RHash) -> Result<(Self, Self), Error> {
         let (dataset, options) = (this.0.get(ruby)?, Options(ruby, options));
         let (split, share, seed) = (options.variant("split")?, options.get("holdout")?, options.get("seed")?);
-        let parts = background::run(ruby, options.get("threads")?, move |progress| dataset.split(split, share, seed, progress));
+        let parts = background::run(&options, move |progress| dataset.split(split, share, seed, progress));
         parts.map(|(train, test)| (Self::new(train), Self::new(test)))
     }
 
@@ -74,6 +74,6 @@ impl Dataset {
         let (dataset, side, options) = (this.0.get(ruby)?, variant(ruby, side)?, Options(ruby, options));
         let similarity = options.similarity(side)?;
         let search = move |progress: &_| similarity::neighbors(&dataset, side, &similarity, progress);
-        background::run(ruby, options.get("threads")?, search).map(|lists| Lists::new(Arc::new(lists)))
+        background::run(&options, search).map(|lists| Lists::new(Arc::new(lists)))
     }
 }

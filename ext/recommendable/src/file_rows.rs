@@ -32,7 +32,7 @@ impl FileRows {
         };
         let decimal = options.get::<Option<char>>("decimal")?.map(|mark| mark as u8);
         let rows =
-            background::run(ruby, 1, move |progress| Rows::read(&paths, &file::Options { names, decimal }, progress));
+            background::run(&options, move |progress| Rows::read(&paths, &file::Options { names, decimal }, progress));
         rows.map(|rows| Self(Held::new(rows)))
     }
 
@@ -43,7 +43,6 @@ impl FileRows {
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
         let options = Options(ruby, options);
         let (rows, duplicates) = (this.0.take(ruby)?, options.variant("duplicates")?);
-        background::run(ruby, options.get("threads")?, move |progress| rows.finish(duplicates, progress))
-            .map(Dataset::new)
+        background::run(&options, move |progress| rows.finish(duplicates, progress)).map(Dataset::new)
     }
 }

@@ -38,7 +38,14 @@ impl History {
         convert::keys(ruby, ids).map(Self::Items)
     }
 
-    fn of_batch(ruby: &Ruby, ratings: RString, rows: usize, score: bool, time: bool, duplicates: Symbol) -> Result<Self, Error> {
+    fn of_batch(
+        ruby: &Ruby,
+        ratings: RString,
+        rows: usize,
+        score: bool,
+        time: bool,
+        duplicates: Symbol,
+    ) -> Result<Self, Error> {
         Ok(Self::Batch(convert::bytes(ratings), rows, Shape { score, time }, variant(ruby, duplicates)?))
     }
 
@@ -47,7 +54,9 @@ impl History {
         match self {
             Self::User(dataset, user) => Ok(models::History::of_user(dataset, user.key())),
             Self::Items(picked) => Ok(models::History::of_items(items, picked.iter().map(OwnedKey::key), full_score)),
-            Self::Batch(batch, rows, shape, duplicates) => models::History::of_batch(items, batch, *rows, *shape, *duplicates),
+            Self::Batch(batch, rows, shape, duplicates) => {
+                models::History::of_batch(items, batch, *rows, *shape, *duplicates)
+            }
         }
     }
 }

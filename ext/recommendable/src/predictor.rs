@@ -35,7 +35,7 @@ impl Predictor {
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
         let simd = options.simd()?;
-        background::run(ruby, options.get("threads")?, move |progress| models::Predictor::fit(&dataset, simd, progress)).map(Self::new)
+        background::run(&options, move |progress| models::Predictor::fit(&dataset, simd, progress)).map(Self::new)
     }
 
     fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {

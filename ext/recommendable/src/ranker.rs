@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, method, prelude::*};
-use recommendable_core::input::batch;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::lists::Neighbor;
 use recommendable_core::models::{self, Request, Shelves, Stored};
@@ -31,8 +30,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = native.define_class("Scores", ruby.class_object())?;
     class.undef_default_alloc_func();
     class.define_method("rank", method!(Scores::rank, 1))?;
-    class.define_method("release", method!(|scores: &Scores| scores.0.release(), 0))?;
-    native.define_singleton_method("unpack_keys", function!(unpack_keys, 2))
+    class.define_method("release", method!(|scores: &Scores| scores.0.release(), 0))
 }
 
 type Model = Arc<(models::Ranker, Shelves)>;
@@ -45,7 +43,7 @@ impl Ranker {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
         let settings = options.model()?;
         let fit = move |progress: &_| models::Ranker::fit(&dataset, &settings, progress);
-        background::run(ruby, options.get("threads")?, fit).map(|model| Self(Held::new(Arc::new(model))))
+        background::run(&options, fit).map(|model| Self(Held::new(Arc::new(model))))
     }
 
     /// Its lists stay in the store, and come through a block.
@@ -109,16 +107,4 @@ impl Scores {
         let list = guarded(ruby, || Ok(model.0.rank(history, scores, &request)))?;
         Ok(convert::ids_and_scores(ruby, list.into_iter()))
     }
-}
-
-/// The ids in a batch that has one key a row.
-fn unpack_keys(ruby: &Ruby, keys: RString, rows: usize) -> Result<RArray, Error> {
-    let (packed, mut keys) = (convert::bytes(keys), Vec::<OwnedKey>::new());
-    guarded(ruby, || {
-        batch::each_key(&packed, rows, |key| {
-            keys.push(key.into());
-            Ok(())
-        })
-    })?;
-    Ok(ruby.ary_from_iter(keys.iter().map(|key| convert::id(ruby, key.key()))))
 }

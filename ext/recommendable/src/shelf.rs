@@ -27,7 +27,9 @@ struct BlockShelf<'a> {
 impl BlockShelf<'_> {
     fn packed(&self, kind: usize, owners: &[u32]) -> Result<Vec<Option<Vec<u8>>>, Error> {
         let lists: RArray = self.ruby.yield_values((kind, self.ruby.ary_from_iter(owners.iter().copied())))?;
-        (0..owners.len()).map(|position| Ok(lists.entry::<Option<RString>>(position as isize)?.map(convert::bytes))).collect()
+        (0..owners.len())
+            .map(|position| Ok(lists.entry::<Option<RString>>(position as isize)?.map(convert::bytes)))
+            .collect()
     }
 }
 

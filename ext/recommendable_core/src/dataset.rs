@@ -12,9 +12,9 @@ use std::sync::Arc;
 pub use builder::{Builder, Rating};
 pub use duplicates::Duplicates;
 pub(crate) use duplicates::{Timed, latest_time};
-pub use split::Split;
 use rows::Rows;
 pub(crate) use scores::{Halves, Scores};
+pub use split::Split;
 use sprs::CsMatBase;
 
 use crate::keys::Keys;
@@ -88,6 +88,10 @@ impl Dataset {
     /// The mean score, or zero if there is none.
     pub fn mean(&self) -> f64 {
         (0..self.len()).map(|position| self.scores.get(position)).sum::<f64>() / self.len().max(1) as f64
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.len() * (4 + self.scores.width()) + 8 * self.times.len()
     }
 
     pub fn tally(&self) -> Tally {

@@ -45,11 +45,18 @@ pub struct Errors {
     pub mae: f64,
 }
 
-pub fn ranking(model: &(Ranker, Shelves), train: &Dataset, test: &Dataset, options: &Options, progress: &Progress) -> Result<Ranking> {
+pub fn ranking(
+    model: &(Ranker, Shelves),
+    train: &Dataset,
+    test: &Dataset,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Ranking> {
     let (ranker, shelves) = model;
     let preference = Preference::of(train, options.feedback);
     let counts = |score| options.relevant == Relevant::All || preference.is_liked(score);
-    let wanted = |user| test.ratings(user).filter(|rating| counts(rating.1)).map(|rating| test.keys(Side::Items).key(rating.0));
+    let wanted =
+        |user| test.ratings(user).filter(|rating| counts(rating.1)).map(|rating| test.keys(Side::Items).key(rating.0));
     let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
 
     let score = |&user: &u32| {
@@ -77,15 +84,18 @@ fn one_list(list: &[Key], wanted: &HashSet<Key>, k: usize) -> [f64; 4] {
 }
 
 /// The errors of a predictor, or with none those of always guessing the mean.
-pub fn errors(predictor: Option<&Predictor>, train: &Dataset, test: &Dataset, options: &Options, progress: &Progress) -> Result<Errors> {
+pub fn errors(
+    predictor: Option<&Predictor>,
+    train: &Dataset,
+    test: &Dataset,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Errors> {
     let mean = train.mean();
     let users = sample(test, options, |user| test.ratings(user).len() > 0, progress)?;
+    let from_mean = |user| test.ratings(user).map(|(_, score)| score - mean).collect();
     let misses = |&user: &u32| {
-        let history = History::of_user(train, test.keys(Side::Users).key(user));
-        let model = predictor.map(|predictor| (predictor, predictor.user(&history)));
-        let guess = |item| model.and_then(|(predictor, user)| predictor.predict(&user, Some(test.keys(Side::Items).key(item))));
-        let misses: Vec<_> = test.ratings(user).map(|(item, score)| score - guess(item).unwrap_or(mean)).collect();
-        progress.advance(1).map(|()| misses)
+        progress.advance(1).map(|()| predictor.map_or_else(|| from_mean(user), |model| model.misses(train, test, user)))
     };
     let misses = users.par_iter().map(misses).collect::<Result<Vec<_>>>()?.concat();
 

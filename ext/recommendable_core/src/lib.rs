@@ -12,6 +12,7 @@ mod grouped;
 pub mod input;
 pub mod keys;
 pub mod lists;
+mod memory;
 pub mod models;
 mod pages;
 mod progress;
@@ -19,4 +20,5 @@ pub mod simd;
 pub mod similarity;
 
 pub use error::{Error, Result};
+pub use memory::Memory;
 pub use progress::Progress;

@@ -6,6 +6,7 @@ mod als;
 mod factors;
 mod history;
 mod item_lists;
+mod least_squares;
 mod popular;
 mod predictor;
 mod preference;

@@ -1,17 +1,22 @@
-//! The line between long work and the thread that watches it.
+//! The line between long work and the thread that watches it: how far it is, whether to stop, and its memory.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use crate::{Error, Result};
+use crate::{Error, Memory, Result};
 
 #[derive(Default)]
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    pub(crate) memory: Memory,
 }
 
 impl Progress {
+    pub fn new(memory: Memory) -> Self {
+        Self { memory, ..Self::default() }
+    }
+
     /// Starts counting toward `total` units of work.
     pub fn expect(&self, total: u64) {
         self.done.store(0, Relaxed);

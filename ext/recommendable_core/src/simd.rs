@@ -1,8 +1,8 @@
 //! The choice of vector instructions at run time.
 //!
-//! Hot loops are plain Rust over fixed-size arrays, compiled once for each instruction set.
+//! A hot loop is written once, and compiled for each instruction set.
 
-use pulp::Arch;
+use pulp::{Arch, WithSimd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Simd {
@@ -33,10 +33,10 @@ impl Simd {
         self.name
     }
 
-    /// Runs `work` with these instructions. They reach only code that is inlined into it, so the closure and
-    /// whatever it calls in a hot loop are `#[inline(always)]`.
+    /// Runs a closure or a `WithSimd` with these instructions. They reach only code that is inlined into it, so it and whatever
+    /// it calls in a hot loop are `#[inline(always)]`.
     #[inline(always)]
-    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn run<W: WithSimd>(self, work: W) -> W::Output {
         self.arch.dispatch(work)
     }
 }

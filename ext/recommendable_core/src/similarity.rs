@@ -69,16 +69,23 @@ pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Pr
 
     match (dataset.scores(), Grid::fit(dataset.scores(), can_shift, most_ratings)) {
         _ if options.metric == Metric::Jaccard => {
-            let columns = Columns::new(dataset, side, |_, _| 1, progress)?;
+            let columns = Columns::new(dataset, side, options.neighbors, |_, _| 1, progress)?;
             Kernel::<u8, 64> { columns: &columns, grid: Grid::BINARY, options, progress }.run(Jaccard)
         }
         (Scores::Halves(scores), Some(grid)) => {
             let cells: [u8; 256] = std::array::from_fn(|bits| grid.cell(Halves(bits as i8)));
-            let columns = Columns::new(dataset, side, |_, rating| cells[scores[rating].0 as u8 as usize], progress)?;
+            let columns = Columns::new(
+                dataset,
+                side,
+                options.neighbors,
+                |_, rating| cells[scores[rating].0 as u8 as usize],
+                progress,
+            )?;
             measure(Kernel::<u8, 64> { columns: &columns, grid, options, progress })
         }
         (scores, _) => {
-            let mut columns = Columns::new(dataset, side, |_, rating| scores.get(rating) + 0.0, progress)?;
+            let mut columns =
+                Columns::new(dataset, side, options.neighbors, |_, rating| scores.get(rating) + 0.0, progress)?;
             if options.metric == Metric::Pearson {
                 columns.shift_toward_zero(options.missing);
             }

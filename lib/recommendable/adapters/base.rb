@@ -32,19 +32,20 @@ module Recommendable
       # Takes [key, list] pairs.
       def insert_lists(table, build_id, kind, rows)
         values = rows.map { |key, list| "(#{build_id},#{quote(kind)},#{blob(key)},#{blob(list)})" }
-        connection.execute("INSERT INTO #{table} (build_id, kind, record_key, list) VALUES #{values.join(",")}", "Recommendable")
+        connection.execute("INSERT INTO #{table} (build_id, kind, record_key, list) VALUES #{values.join(",")}", Store::LABEL)
       end
 
       private
 
       attr_reader :connection
 
-      def select_packed(sql) = connection.select_rows(sql, "Recommendable").first
+      def select_packed(sql) = connection.select_rows(sql, Store::LABEL).first
 
       def spell(sql, kind)
         case kind
         in :integer | :uuid | :real then sql
         in :boolean then "CASE WHEN #{sql} THEN 1 WHEN NOT #{sql} THEN 0 END"
+        in :time then seconds(sql)
         in :digits then escape(sql)
         in :text then concat("''''", escape(sql))
         end

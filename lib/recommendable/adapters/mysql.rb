@@ -31,6 +31,8 @@ module Recommendable
       # IFNULL would print a FLOAT with six digits.
       def spell(sql, kind) = kind == :real ? "CONCAT(#{sql} + 0e0)" : super
 
+      def seconds(sql) = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', #{sql}) / 1000000"
+
       def text(sql) = "CONVERT(#{sql} USING utf8mb4)"
 
       def concat(*parts) = "CONCAT(#{parts.join(", ")})"

@@ -43,6 +43,8 @@ module Recommendable
 
       def spell(sql, kind) = kind == :real ? "CAST(#{sql} AS float8)" : super
 
+      def seconds(sql) = "extract(epoch FROM #{sql})"
+
       def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
     end
   end

@@ -31,6 +31,8 @@ module Recommendable
 
       def pack(values) = "group_concat(#{values.map { "ifnull(#{_1}, '')" }.join(" || ',' || ")})"
 
+      def seconds(sql) = "(julianday(#{sql}) - 2440587.5) * 86400"
+
       # Any column can hold any type here, and only quote() prints a float with all its digits.
       def spell(sql, kind)
         return super unless kind == :real

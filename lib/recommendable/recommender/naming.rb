@@ -38,8 +38,12 @@ module Recommendable
       def operations
         {
           item: ["similar_items", "similar_#{association}", *options[:as]].index_with(:similar_items),
-          items: %i[similar_items_for].index_with(&:itself),
-          user: ["similar_users", "similar_#{users_name}"].index_with(:similar_users)
+          items: %i[similar_items_for recommended_for popular_items].index_with(&:itself),
+          user: {
+            **["similar_users", "similar_#{users_name}"].index_with(:similar_users),
+            **["recommended_items", "recommended_#{association}"].index_with(:recommended_items),
+            **%i[explain_recommendation predicted_rating predicted_ratings likely_to_like?].index_with(&:itself)
+          }
         }
       end
     end

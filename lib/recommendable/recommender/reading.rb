@@ -18,6 +18,14 @@ module Recommendable
         explaining { raise OptionError, "build: leaves out #{part.inspect}. Add it, and recompute" }
       end
 
+      def serve(part, tenant, &block)
+        require_part(part)
+        store = store(tenant)
+        store.models.serve(part, &block).tap { log_absence(store, part) if _1.nil? }
+      end
+
+      def history(user, tenant) = Source.new(self, tenant).history(chain.users.key_of(user))
+
       # The records of a side that may appear in a list for the subject.
       def visible(side, list, subject, tenant, base = side.model.default_scoped)
         Candidates.narrow(tenancy.narrow(base, tenant), side, options[:candidates], list, subject)

@@ -8,12 +8,12 @@ module Recommendable
       TOO_LARGE = [Adapters::Truncated, ActiveRecord::QueryCanceled, ActiveRecord::StatementTimeout].freeze
 
       # Yields +keys+, in halves if they make too large a batch.
-      def self.halving(keys, &)
+      def self.halving(keys, &block)
         yield keys
       rescue *TOO_LARGE
         raise if keys.one?
 
-        keys.each_slice(keys.size.fdiv(2).ceil) { halving(_1, &) }
+        keys.each_slice(keys.size.fdiv(2).ceil) { halving(_1, &block) }
       end
 
       def initialize(relation, fields)

@@ -43,23 +43,41 @@ module Recommendable
       # Whether anything says which of two ratings is the later.
       def ordered? = chronology.any?
 
-      # Numbers the ratings from the earliest.
-      def recency
-        Arel::Nodes::NamedFunction.new("DENSE_RANK", []).over(Arel::Nodes::Window.new.order(*chronology))
+      def time
+        return serial&.then { Field.new(_1, :integer) } unless @timestamp
+
+        column = link_with(@timestamp.name).column(@timestamp.name)
+        Field.new(@timestamp, { integer: :integer, float: :real, decimal: :real }.fetch(column.type, :time))
       end
 
-      # The rows of some users' pairs that repeat, with their recency: a relation and its fields.
-      def repeats(users)
-        copies = Arel.star.count.over(Arel::Nodes::Window.new.partition(user.node, item.node))
-        inner = [*fields, Field.new(recency, :integer), Field.new(copies, :integer)]
-        rows = relation.where(user.node.in(users)).select(inner.each_with_index.map { |field, n| field.node.as("f#{n}") })
-        outer = inner.each_with_index.map { |field, n| Field.new(Arel.sql("f#{n}"), field.kind) }
-        [relation.klass.unscoped.unscope(:where).from(rows, :repeats).where(outer.pop.node.gt(1)), outer]
+      # One user's rows, with their recency if they have any: a relation and its fields.
+      def history(key)
+        rows = relation.where(user.node.eq(key))
+        ordered? ? windowed(rows, [*fields, recency]) : [rows, fields]
+      end
+
+      # The same for the rows of some users' pairs that repeat.
+      def repeats(keys)
+        copies = Field.new(Arel.star.count.over(Arel::Nodes::Window.new.partition(user.node, item.node)), :integer)
+        rows, columns = windowed(relation.where(user.node.in(keys)), [*fields, recency, copies])
+        [rows.where(columns.pop.node.gt(1)), columns]
       end
 
       private
 
       def options = @recommender.options
+
+      # Numbers the ratings from the earliest.
+      def recency
+        Field.new(Arel::Nodes::NamedFunction.new("DENSE_RANK", []).over(Arel::Nodes::Window.new.order(*chronology)), :integer)
+      end
+
+      # A window cannot stand inside an aggregate, so it is computed one level down.
+      def windowed(rows, fields)
+        rows = rows.select(fields.each_with_index.map { |field, n| field.node.as("f#{n}") })
+        columns = fields.each_with_index.map { |field, n| Field.new(Arel.sql("f#{n}"), field.kind) }
+        [rows.klass.unscoped.unscope(:where).from(rows, :windowed), columns]
+      end
 
       def resolve_fields
         first, *, before_items, last = @links.first, *@links
@@ -96,9 +114,10 @@ module Recommendable
 
       def own_key = ratings.model.primary_key.then { _1 if _1.is_a?(String) && ratings.column(_1) }
 
+      def serial = (ratings.table[own_key] if own_key && ratings.column(own_key).type == :integer)
+
       # Databases disagree on where NULL sorts, so it is put first by hand.
       def chronology
-        serial = ratings.table[own_key] if own_key && ratings.column(own_key).type == :integer
         [*([Arel::Nodes::Grouping.new(@timestamp.not_eq(nil)), @timestamp] if @timestamp), *[serial].compact]
       end
 

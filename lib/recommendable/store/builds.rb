@@ -13,19 +13,25 @@ module Recommendable
       end
 
       def all
-        @store.connect do |connection|
+        @store.read do |connection|
           sql = "SELECT #{COLUMNS.join(", ")} FROM #{@table} WHERE #{@store.own(connection)}"
-          connection.select_all(sql, "Recommendable").map { Build.from_row(@store, _1) }
+          connection.select_all(sql, LABEL).map { Build.from_row(@store, _1) }
         end
       end
 
       def active = all.find(&:active?)
 
+      def active_token = @store.read { _1.select_value(active_sql(_1, :token), LABEL) }
+
+      def active_sql(connection, column, token = nil)
+        "SELECT #{column} FROM #{@table} WHERE #{condition(connection, { state: "active", token: }.compact)}"
+      end
+
       def insert(**values)
         @store.transaction do |connection|
           values = { recommender: @store.name, tenant: @store.tenant, started_at: Time.now, updated_at: Time.now, **values }
           quoted = values.values.map { connection.quote(_1) }
-          connection.insert("INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})", "Recommendable", "id")
+          connection.insert("INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})", LABEL, "id")
         end
       end
 
@@ -33,15 +39,15 @@ module Recommendable
       def update(where, **values)
         @store.write do |connection|
           sql = "UPDATE #{@table} SET #{pairs(connection, values).join(", ")} WHERE #{condition(connection, where)}"
-          connection.update(sql, "Recommendable").positive?
+          connection.update(sql, LABEL).positive?
         end
       end
 
       # Deletes the lists of builds that will never serve again, and then the retired builds themselves.
-      def prune(&)
+      def prune(&block)
         @store.write { all }.select { _1.state.nil? || _1.failed? }.each do |build|
-          @store.lists.delete(build.id, &)
-          @store.write { _1.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", "Recommendable") }
+          @store.lists.delete(build.id, &block)
+          @store.write { _1.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", LABEL) }
         end
       end
 

@@ -4,6 +4,9 @@ module Recommendable
   class Store
     # The rows of the lists table: one packed list for each build, kind and record.
     class Lists
+      # A read of several statements lost its build between two of them.
+      class Replaced < BusyError; end
+
       DELETE_AT_A_TIME = 5000
 
       def self.key(key) = key.to_s.b
@@ -13,19 +16,17 @@ module Recommendable
         @table = store.table(:lists)
       end
 
-      # Returns { key => packed list } from the active build. One statement finds the build and reads its lists, so
-      # a switch or a prune cannot come between.
-      def fetch(kind, keys)
+      # Returns { key => packed list } from the active build, which must be the one with +token+ if that is given.
+      def fetch(kind, keys, token: nil)
         return {} if keys.empty?
 
-        @store.connect do |connection|
-          adapter = Adapters.for(connection)
-          rows = connection.select_rows(<<~SQL.chomp, "Recommendable")
-            SELECT #{adapter.select_blob("record_key")} AS record_key, #{adapter.select_blob("list")} AS list FROM #{@table} \
-            WHERE build_id = (SELECT id FROM #{@store.table(:builds)} WHERE #{@store.own(connection)} AND state = 'active') \
-            AND kind = '#{kind}' AND record_key IN (#{keys.map { adapter.blob(Lists.key(_1)) }.join(", ")})
-          SQL
-          rows.to_h { |row| row.map { adapter.decode_blob(_1) } }
+        read(kind, token) { |adapter| "record_key IN (#{keys.map { adapter.blob(Lists.key(_1)) }.join(",")})" }
+      end
+
+      # The same, for rows in the order of their keys.
+      def page(kind, token:, after: nil, limit: nil)
+        read(kind, token) do |adapter|
+          "record_key #{after ? ">" : ">="} #{adapter.blob(after.to_s)} ORDER BY record_key#{" LIMIT #{limit}" if limit}"
         end
       end
 
@@ -35,12 +36,28 @@ module Recommendable
       def delete(build_id)
         loop do
           deleted = @store.write do |connection|
-            connection.delete(Adapters.for(connection).delete_some(@table, "build_id = #{build_id}", DELETE_AT_A_TIME), "Recommendable")
+            connection.delete(Adapters.for(connection).delete_some(@table, "build_id = #{build_id}", DELETE_AT_A_TIME), LABEL)
           end
           break if deleted < DELETE_AT_A_TIME
 
           yield if block_given?
         end
+      end
+
+      private
+
+      # One statement finds the build and reads its lists, so a switch or a prune cannot come between.
+      def read(kind, token)
+        rows = @store.read do |connection|
+          adapter = Adapters.for(connection)
+          columns = "#{adapter.select_blob("record_key")} AS packed_key, #{adapter.select_blob("list")} AS packed_list"
+          sql = "SELECT #{columns} FROM #{@table} WHERE build_id = (#{@store.builds.active_sql(connection, :id, token)}) " \
+                "AND kind = '#{kind}' AND #{yield adapter}"
+          connection.select_rows(sql, LABEL).to_h { |key, list| [adapter.decode_blob(key), adapter.decode_blob(list)] }
+        end
+        raise Replaced, "#{@store} was rebuilt while it was being read" if token && rows.empty? && @store.builds.active_token != token
+
+        rows
       end
     end
   end

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use super::{Dataset, Duplicates, Rows, Scores, Side, Tally, Timed, latest_time};
 use crate::grouped::{Grouped, cut};
 use crate::keys::{Interner, Key};
-use crate::{Error, Progress, Result};
+use crate::{Error, Memory, Progress, Result};
 
 /// Squares of larger scores, summed and multiplied, would overflow.
 const MAX_SCORE: f64 = 1e50;
 const MAX_RATINGS: usize = 4_000_000_000;
-const ROWS_BETWEEN_CHECKS: usize = 1 << 20;
+const ROWS_BETWEEN_CHECKS: usize = 1 << 16;
 
 /// One row as it was read. A missing score is NaN.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +31,7 @@ pub struct Builder {
     items: Interner,
     /// Whether the users and items were declared beforehand.
     closed: bool,
+    memory: Memory,
     pairs: Vec<[u32; 2]>,
     scores: Scores,
     /// Empty until a row has a time.
@@ -40,9 +41,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// A builder that skips the ratings of users and items that were not declared.
-    pub fn closed() -> Self {
-        Self { closed: true, ..Self::default() }
+    /// A `closed` builder skips the ratings of users and items that were not declared.
+    pub fn new(closed: bool, memory: Memory) -> Self {
+        Self { closed, memory, ..Self::default() }
     }
 
     /// Makes a record count among the N of its side, rated or not.
@@ -77,8 +78,8 @@ impl Builder {
             let score = rating.score;
             return Err(Error::Limit(format!("{user} gave {item} a score of {score:e}; the limit is ±{MAX_SCORE:e}")));
         }
-        if self.pairs.len() == MAX_RATINGS {
-            return Err(Error::Limit(format!("more than {MAX_RATINGS} ratings")));
+        if self.pairs.len().is_multiple_of(ROWS_BETWEEN_CHECKS) {
+            self.check_room()?;
         }
 
         if let Some(time) = rating.time {
@@ -88,6 +89,17 @@ impl Builder {
         self.pairs.push(pair);
         self.scores.push(rating.score);
         Ok(())
+    }
+
+    /// Looks ahead to the next check, and to the second copy that sorting makes.
+    fn check_room(&self) -> Result<()> {
+        let ratings = self.pairs.len() + ROWS_BETWEEN_CHECKS;
+        if ratings > MAX_RATINGS {
+            return Err(Error::Limit(format!("more than {MAX_RATINGS} ratings")));
+        }
+        let values = if self.times.is_empty() { self.scores.width() } else { 16 };
+        let bytes = ratings * (12 + 2 * values) + self.users.bytes() + self.items.bytes();
+        self.memory.afford(bytes, format_args!("reading more than {} ratings", self.pairs.len()))
     }
 
     pub fn rows(&self) -> usize {
@@ -174,7 +186,8 @@ fn merge<T: Pod + Send + Sync>(
         for pair in sorted.group(user).chunk_by(|a, b| a.index == b.index) {
             let (mut score, mut time) = open(pair[0].value);
             if pair.len() > 1 {
-                let repeats: Vec<_> = pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
+                let repeats: Vec<_> =
+                    pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
                 let merged = duplicates.merge(&repeats);
                 (score, time) = (merged.0, time.map(|_| latest_time(&repeats)));
                 undecided.extend(merged.1.then_some(user as u32));

@@ -58,6 +58,11 @@ impl Scores {
         }
     }
 
+    /// The bytes that one score takes.
+    pub fn width(&self) -> usize {
+        if matches!(self, Self::Halves(_)) { 1 } else { 8 }
+    }
+
     /// The distinct scores in halves, ascending, unless some score is off that grid.
     pub fn levels(&self) -> Option<Vec<i8>> {
         let Self::Halves(scores) = self else { return None };

@@ -40,7 +40,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn read(paths: &[PathBuf], options: &Options, progress: &Progress) -> Result<Self> {
-        let mut rows = Self::default();
+        let mut rows = Self { builder: Builder::new(false, progress.memory), ..Self::default() };
         for path in paths {
             rows.read_file(path, options, progress)?;
         }

@@ -18,6 +18,7 @@ pub struct Interner {
     integers: HashMap<i64, u32>,
     texts: HashMap<Box<[u8]>, u32>,
     len: u32,
+    text_bytes: usize,
 }
 
 impl Interner {
@@ -47,7 +48,10 @@ impl Interner {
                 self.serial[id as usize] = self.len;
             }
             Key::Integer(id) => _ = self.integers.insert(id, self.len),
-            Key::Text(text) if text.len() <= MAX_KEY_BYTES => _ = self.texts.insert(text.into(), self.len),
+            Key::Text(text) if text.len() <= MAX_KEY_BYTES => {
+                self.text_bytes += text.len();
+                self.texts.insert(text.into(), self.len);
+            }
             Key::Text(text) => {
                 let (start, len) = (Key::Text(&text[..30]), text.len());
                 return Err(Error::Limit(format!("the id {start}… has {len} bytes; the limit is {MAX_KEY_BYTES}")));
@@ -55,6 +59,11 @@ impl Interner {
         }
         self.len += 1;
         Ok(self.len - 1)
+    }
+
+    /// A rough count, tables included.
+    pub fn bytes(&self) -> usize {
+        48 * self.len as usize + self.text_bytes
     }
 
     /// Turns integers into text if any key is text: in a file, a column has one type.

@@ -1,9 +1,10 @@
 //! `:als`: implicit alternating least squares (Hu, Koren and Volinsky, 2008). Only the items' vectors are kept.
 
-use fastrand::Rng;
+use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::factors::{Factors, Matrix, Problem, matrices};
+use super::factors::{Factors, Matrix, matrices};
+use super::least_squares::Problem;
 use super::ranker::{Scorer, Taste};
 use super::vectors::dot;
 use super::{Options, Preference, Shelf};
@@ -47,10 +48,16 @@ impl Problem for Confidence {
 
 impl Als {
     pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<Self> {
-        let likes = matrices(dataset, |score| Some(preference.weight(score)).filter(|&weight| weight > 0.0), progress)?;
+        let likes = matrices(
+            dataset,
+            options.factors,
+            |score| Some(preference.weight(score)).filter(|&weight| weight > 0.0),
+            progress,
+        )?;
         // On little data, strong regularization would shrink every vector to nothing.
         let derived = (0.15 * (likes[0].nnz() as f32).sqrt()).clamp(0.1, 40.0);
-        let problem = Confidence { gram: Vec::new(), regularization: options.regularization.unwrap_or(derived), boost: BOOST };
+        let problem =
+            Confidence { gram: Vec::new(), regularization: options.regularization.unwrap_or(derived), boost: BOOST };
         progress.expect(2 * options.iterations as u64);
         alternate(&likes, problem, options.factors, options.iterations, options.item_similarity.simd, progress)
     }
@@ -75,9 +82,16 @@ pub fn embed(ratings: &[Matrix; 2], width: usize, sweeps: usize, simd: Simd, pro
     Ok(alternate(ratings, problem, width, sweeps, simd, progress)?.items)
 }
 
-fn alternate([by_user, by_item]: &[Matrix; 2], mut problem: Confidence, width: usize, sweeps: usize, simd: Simd, progress: &Progress) -> Result<Als> {
-    let mut users = Factors { width, values: vec![0.0; by_user.rows() * width] };
-    let mut items = Factors::random(by_item.rows(), width, 0.1, &mut Rng::with_seed(1));
+fn alternate(
+    [by_user, by_item]: &[Matrix; 2],
+    mut problem: Confidence,
+    width: usize,
+    sweeps: usize,
+    simd: Simd,
+    progress: &Progress,
+) -> Result<Als> {
+    let mut users = Factors::zeros(by_user.rows(), width)?;
+    let mut items = Factors::random(by_item.rows(), width)?;
     problem.gram = items.gram(simd);
     for _ in 0..sweeps {
         users.improve(by_user, &items, &problem, simd, progress)?;
@@ -90,21 +104,14 @@ fn alternate([by_user, by_item]: &[Matrix; 2], mut problem: Confidence, width: u
 
 impl Scorer for Als {
     fn scores(&self, taste: &Taste, _: &dyn Shelf) -> Result<Vec<Neighbor>> {
-        let user = self.solve(taste, None);
-        let mut scores = Vec::with_capacity(self.items.values.len() / user.len());
-        Simd::widest().run(#[inline(always)] || {
-            for (vector, item) in self.items.values.chunks_exact(user.len()).zip(0..) {
-                scores.push(Neighbor::new(item, dot(vector, &user)));
-            }
-        });
-        Ok(scores)
+        Ok(self.items.scores(&self.solve(taste, None)))
     }
 
     /// The score is vᵀA⁻¹ Σ b·vᵢ, which is a sum over the user's items i.
     fn shares(&self, taste: &Taste, item: u32, _: &dyn Shelf) -> Result<Vec<f32>> {
         let solved = self.solve(taste, Some(self.items.row(item)));
         let share = |(&own, &weight): (&u32, &f32)| match weight > 0.0 {
-            true => self.problem.terms(weight).1 * dot(self.items.row(own), &solved),
+            true => self.problem.terms(weight).1 * dot(Scalar, self.items.row(own), &solved),
             false => 0.0,
         };
         Ok(taste.items.iter().zip(&taste.weights).map(share).collect())

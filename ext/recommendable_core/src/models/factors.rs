@@ -1,26 +1,38 @@
-//! Vectors for users or items, and the least-squares step that both factor models are made of.
+//! Vectors for users or items, and the ratings that they are fitted to.
 
 use fastrand::Rng;
+use pulp::WithSimd;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sprs::CsMatI;
 
-use super::vectors::{add_product, add_scaled, conjugate_gradient, dot};
+use super::least_squares::{Problem, Row, WIDTHS};
+use super::vectors::{LANES, add_scaled, dot};
 use crate::dataset::{Dataset, Side};
+use crate::lists::Neighbor;
+use crate::pages::Pages;
 use crate::simd::Simd;
 use crate::{Progress, Result};
 
-pub const WIDTHS: [usize; 4] = [16, 32, 64, 128];
 /// While fitting, each vector starts from its last value, and a few steps are enough.
 const FIT: (usize, f32) = (3, 0.0);
 const EXACT: (usize, f32) = (200, 1e-5);
 
 pub type Matrix = CsMatI<f32, u32, usize>;
 
-/// The ratings for which `value` gives something, by user and by item.
-pub fn matrices(dataset: &Dataset, value: impl Fn(f64) -> Option<f32>, progress: &Progress) -> Result<[Matrix; 2]> {
+/// The ratings for which `value` gives something, by user and by item, if there is room for factors of `width` too.
+pub fn matrices(
+    dataset: &Dataset,
+    width: usize,
+    value: impl Fn(f64) -> Option<f32>,
+    progress: &Progress,
+) -> Result<[Matrix; 2]> {
     let shape = (dataset.keys(Side::Users).len(), dataset.keys(Side::Items).len());
-    let (mut starts, mut items, mut values) = (vec![0], Vec::with_capacity(dataset.len()), Vec::with_capacity(dataset.len()));
+    let bytes = dataset.bytes() + 16 * dataset.len() + 4 * width * (shape.0 + shape.1);
+    progress.memory.afford(bytes, format_args!("fitting {width} factors"))?;
+
+    let (mut starts, mut items, mut values) =
+        (vec![0], Vec::with_capacity(dataset.len()), Vec::with_capacity(dataset.len()));
     for user in 0..shape.0 as u32 {
         progress.check()?;
         for (item, value) in dataset.ratings(user).filter_map(|(item, score)| Some((item, value(score)?))) {
@@ -34,43 +46,28 @@ pub fn matrices(dataset: &Dataset, value: impl Fn(f64) -> Option<f32>, progress:
     Ok([by_user, by_item])
 }
 
-/// The vector x of one row minimizes xᵀ(base + diagonal)x + Σ (a·(x·v)² − 2b·(x·v)) over its ratings' vectors v.
-pub trait Problem: Sync {
-    /// The a and b of a rating.
-    fn terms(&self, value: f32) -> (f32, f32);
-    /// A symmetric matrix, or nothing.
-    fn base(&self) -> &[f32];
-    /// Fills in the diagonal and the preconditioner, which start as zeros, for a row with so many ratings.
-    fn regularize(&self, ratings: usize, diagonal: &mut [f32], preconditioner: &mut [f32]);
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Factors {
     pub width: usize,
-    pub values: Vec<f32>,
-}
-
-/// Calls a function that is generic over the width, so that a vector stays in registers.
-macro_rules! at_width {
-    ($width:expr, $function:ident($($argument:expr),*)) => {
-        match $width {
-            16 => $function::<16>($($argument),*),
-            32 => $function::<32>($($argument),*),
-            64 => $function::<64>($($argument),*),
-            128 => $function::<128>($($argument),*),
-            width => panic!("{width} is not among {WIDTHS:?}"),
-        }
-    };
+    values: Pages<f32>,
 }
 
 impl Factors {
-    pub fn random(rows: usize, width: usize, size: f32, random: &mut Rng) -> Self {
-        let values = (0..rows * width).map(|_| size * random.i16(..) as f32 / f32::from(i16::MAX)).collect();
-        Self { width, values }
+    pub fn zeros(rows: usize, width: usize) -> Result<Self> {
+        Ok(Self { width, values: Pages::zeroed(rows * width)? })
+    }
+
+    /// Small values, the same on every run.
+    pub fn random(rows: usize, width: usize) -> Result<Self> {
+        let (mut factors, mut random) = (Self::zeros(rows, width)?, Rng::with_seed(1));
+        factors.values.fill_with(|| 0.1 * f32::from(random.i16(..)) / f32::from(i16::MAX));
+        Ok(factors)
     }
 
     pub fn is_sound(&self, rows: usize) -> bool {
-        WIDTHS.contains(&self.width) && self.values.len() == rows * self.width && self.values.iter().all(|value| value.is_finite())
+        WIDTHS.contains(&self.width)
+            && self.values.len() == rows * self.width
+            && self.values.iter().all(|value| value.is_finite())
     }
 
     pub fn row(&self, row: u32) -> &[f32] {
@@ -81,81 +78,98 @@ impl Factors {
         self.values.chunks_exact_mut(self.width)
     }
 
+    /// Each row's dot product with `vector`.
+    pub fn scores(&self, vector: &[f32]) -> Vec<Neighbor> {
+        Simd::widest().run(Scores { values: &self.values, vector })
+    }
+
     /// Σ vvᵀ
     pub fn gram(&self, simd: Simd) -> Vec<f32> {
-        fn part<const K: usize>(values: &[f32], simd: Simd) -> Vec<f32> {
-            let rows = values.as_chunks::<K>().0;
-            let line = |at: usize| {
-                simd.run(#[inline(always)] || {
-                    let mut line = [0.0; K];
-                    for row in rows {
-                        add_scaled(&mut line, row[at], row);
-                    }
-                    line
-                })
-            };
-            (0..K).flat_map(line).collect()
-        }
-        let parts: Vec<_> = self.values.par_chunks(256 * self.width).map(|values| at_width!(self.width, part(values, simd))).collect();
-        parts.iter().fold(vec![0.0; self.width * self.width], |mut sum, part| {
-            add_scaled(&mut sum, 1.0, part);
-            sum
-        })
+        let width = self.width;
+        let parts: Vec<_> =
+            self.values.par_chunks(1024 * width).map(|values| simd.run(Gram { values, width })).collect();
+        let mut gram = vec![0.0; width * width];
+        parts.iter().for_each(|part| add_scaled(pulp::Scalar, &mut gram, 1.0, part));
+        gram
     }
 
     /// Improves every vector, with those of the `others` held still. O(ratings × width).
-    pub fn improve(&mut self, ratings: &Matrix, others: &Self, problem: &impl Problem, simd: Simd, progress: &Progress) -> Result<()> {
-        self.values.par_chunks_exact_mut(self.width).take(ratings.rows()).enumerate().with_max_len(64).try_for_each(|(row, vector)| {
+    pub fn improve(
+        &mut self,
+        ratings: &Matrix,
+        others: &Self,
+        problem: &impl Problem,
+        simd: Simd,
+        progress: &Progress,
+    ) -> Result<()> {
+        let vectors = self.values.par_chunks_exact_mut(self.width).take(ratings.rows());
+        vectors.enumerate().with_max_len(64).try_for_each(|(row, vector)| {
             let row = ratings.outer_view(row).expect("there is a row for each vector");
-            let system = System { others, indices: row.indices(), values: row.data(), problem, simd };
-            at_width!(others.width, solve(vector, &system, None, FIT));
+            simd.run(Row {
+                vector,
+                others: &others.values,
+                ratings: (row.indices(), row.data()),
+                problem,
+                target: None,
+                effort: FIT,
+            });
             progress.check()
         })?;
         progress.advance(1)
     }
 
-    /// Solves for a new row of ratings of these vectors, starting from `vector`. `target` replaces Σ b·v.
-    pub fn fold_in(&self, vector: &mut [f32], (indices, values): (&[u32], &[f32]), problem: &impl Problem, target: Option<&[f32]>) {
-        let system = System { others: self, indices, values, problem, simd: Simd::widest() };
-        at_width!(self.width, solve(vector, &system, target, EXACT));
+    /// Solves for a new row of `ratings` of these vectors, starting from `vector`.
+    pub fn fold_in(
+        &self,
+        vector: &mut [f32],
+        ratings: (&[u32], &[f32]),
+        problem: &impl Problem,
+        target: Option<&[f32]>,
+    ) {
+        Simd::widest().run(Row { vector, others: &self.values, ratings, problem, target, effort: EXACT });
     }
 }
 
-struct System<'a, P> {
-    others: &'a Factors,
-    indices: &'a [u32],
+struct Scores<'a> {
     values: &'a [f32],
-    problem: &'a P,
-    simd: Simd,
+    vector: &'a [f32],
 }
 
-impl<P: Problem> System<'_, P> {
-    /// Ap − pull × Σ b·v, in one pass over the ratings.
+impl WithSimd for Scores<'_> {
+    type Output = Vec<Neighbor>;
+
     #[inline(always)]
-    fn image<const K: usize>(&self, p: &[f32; K], diagonal: &[f32; K], pull: f32) -> [f32; K] {
-        let others = self.others.values.as_chunks::<K>().0;
-        let mut image = [0.0; K];
-        for at in 0..K {
-            image[at] = diagonal[at] * p[at];
+    fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<Neighbor> {
+        let mut scores = Vec::with_capacity(self.values.len() / self.vector.len());
+        for (row, index) in self.values.chunks_exact(self.vector.len()).zip(0..) {
+            scores.push(Neighbor::new(index, dot(simd, row, self.vector)));
         }
-        add_product(&mut image, self.problem.base(), p);
-        for (&index, &value) in self.indices.iter().zip(self.values) {
-            let (other, (a, b)) = (&others[index as usize], self.problem.terms(value));
-            add_scaled(&mut image, a * dot(other, p) - pull * b, other);
-        }
-        image
+        scores
     }
 }
 
-fn solve<const K: usize>(vector: &mut [f32], system: &System<impl Problem>, target: Option<&[f32]>, effort: (usize, f32)) {
-    let sized = |vector: &[f32]| <[f32; K]>::try_from(vector).expect("the widths agree");
-    let (mut diagonal, mut preconditioner) = ([0.0; K], [0.0; K]);
-    system.problem.regularize(system.indices.len(), &mut diagonal, &mut preconditioner);
-    let (mut x, mut residual) = (sized(vector), target.map_or([0.0; K], sized));
+struct Gram<'a> {
+    values: &'a [f32],
+    width: usize,
+}
 
-    system.simd.run(#[inline(always)] || {
-        add_scaled(&mut residual, -1.0, &system.image(&x, &diagonal, if target.is_some() { 0.0 } else { 1.0 }));
-        conjugate_gradient(&mut x, residual, &preconditioner, effort, #[inline(always)] |p, image| *image = system.image(p, &diagonal, 0.0));
-    });
-    vector.copy_from_slice(&x);
+impl WithSimd for Gram<'_> {
+    type Output = Vec<f32>;
+
+    /// A square of LANES × LANES at a time, which stays in registers.
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
+        let Self { values, width } = self;
+        let mut gram = vec![0.0; width * width];
+        for (top, left) in itertools::iproduct!((0..width).step_by(LANES), (0..width).step_by(LANES)) {
+            let mut square = [[0.0; LANES]; LANES];
+            for row in values.chunks_exact(width) {
+                for (line, &scale) in square.iter_mut().zip(&row[top..][..LANES]) {
+                    add_scaled(simd, line, scale, &row[left..][..LANES]);
+                }
+            }
+            (top..).zip(&square).for_each(|(at, line)| gram[at * width + left..][..LANES].copy_from_slice(line));
+        }
+        gram
+    }
 }

@@ -13,16 +13,20 @@ pub struct ItemLists;
 impl Scorer for ItemLists {
     fn scores(&self, taste: &Taste, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
         let lists = shelf.fetch(0, &taste.items)?;
-        let terms = lists.iter().zip(&taste.weights).flat_map(|(list, &weight)| {
-            list.iter().map(move |&entry| (entry.index(), share(weight, entry)))
-        });
+        let terms = lists
+            .iter()
+            .zip(&taste.weights)
+            .flat_map(|(list, &weight)| list.iter().map(move |&entry| (entry.index(), share(weight, entry))));
         Ok(totals(40 * lists.len(), terms))
     }
 
     fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>> {
         let lists = shelf.fetch(0, &taste.items)?;
         let entries = lists.iter().map(|list| list.iter().find(|entry| entry.index() == item));
-        Ok(entries.zip(&taste.weights).map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry))).collect())
+        Ok(entries
+            .zip(&taste.weights)
+            .map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry)))
+            .collect())
     }
 }
 

@@ -13,14 +13,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fastrand::Rng;
+use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::factors::{Factors, Matrix, Problem, matrices};
+use super::factors::{Factors, Matrix, matrices};
+use super::least_squares::Problem;
 use super::preference::range;
 use super::vectors::{add_scaled, dot};
 use super::{Feedback, History, Preference, Stored, als};
-use crate::dataset::{Dataset, Side};
+use crate::dataset::{Dataset, Side, Split};
 use crate::keys::{Key, Keys};
 use crate::simd::Simd;
 use crate::{Progress, Result};
@@ -32,6 +33,9 @@ const FACTORS: Range<usize> = 2..POPULARITY;
 const POPULARITY: usize = AUDIENCE.start - 1;
 const AUDIENCE: Range<usize> = 48..WIDTH;
 
+/// Below this many ratings, each of `NOISES` is tried. They are relative to the noise of real stars.
+const SMALL: usize = 20_000;
+const NOISES: [f32; 3] = [1.0, 0.4, 0.1];
 const SWEEPS: usize = 8;
 const AUDIENCE_SWEEPS: usize = 3;
 /// A bias is shrunk as if by this many ratings at the mean.
@@ -49,18 +53,40 @@ pub struct Predictor {
 
 impl Predictor {
     pub fn fit(dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<Self> {
+        let noise = if dataset.len() < SMALL { Self::likeliest_noise(dataset, simd, progress)? } else { 1.0 };
+        Self::fit_for(noise, dataset, simd, progress)
+    }
+
+    /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
+    fn likeliest_noise(dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<f32> {
+        let mut errors = NOISES.map(|noise| (noise, 0.0));
+        for seed in 0..(SMALL / 10 / dataset.len().max(1)).clamp(1, 5) {
+            let (train, test) = dataset.split(Split::Random, 0.2, seed as u64, progress)?;
+            for (noise, error) in &mut errors {
+                let model = Self::fit_for(*noise, &train, simd, progress)?;
+                let misses =
+                    (0..test.keys(Side::Users).len() as u32).flat_map(|user| model.misses(&train, &test, user));
+                *error += misses.map(|miss| miss * miss).sum::<f64>();
+            }
+        }
+        Ok(errors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0))
+    }
+
+    fn fit_for(noise: f32, dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<Self> {
         let scale = Scale::of(dataset);
-        let ratings = matrices(dataset, |score| Some(scale.standard(score)), progress)?;
+        let ratings = matrices(dataset, WIDTH, |score| Some(scale.standard(score)), progress)?;
         progress.expect(2 * (AUDIENCE_SWEEPS + SWEEPS) as u64);
 
         let [per_user, per_item] = ratings.each_ref().map(average_row);
         // The noise in a sparse matrix, which the factors must not fit, grows about like this.
-        let strength = 2.4 * (per_user * per_item).powf(0.25);
-        let (user_prior, item_prior) = (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
+        let strength = 2.4 * noise * (per_user * per_item).powf(0.25);
+        let (user_prior, item_prior) =
+            (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
 
         let audiences = als::embed(&ratings, AUDIENCE.len(), AUDIENCE_SWEEPS, simd, progress)?;
-        let mut items = first_items(&dataset.counts(Side::Items), &audiences, strength);
-        let mut users = Factors { width: WIDTH, values: new_user().repeat(ratings[0].rows()) };
+        let mut items = first_items(&dataset.counts(Side::Items), &audiences, strength)?;
+        let mut users = Factors::zeros(ratings[0].rows(), WIDTH)?;
+        users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
         for _ in 0..SWEEPS {
             users.improve(&ratings[0], &items, &user_prior, simd, progress)?;
             items.improve(&ratings[1], &users, &item_prior, simd, progress)?;
@@ -75,7 +101,8 @@ impl Predictor {
 
     /// Folds a user in. One with no ratings gets the items' biases alone.
     pub fn user(&self, history: &History) -> [f32; WIDTH] {
-        let (items, scores): (Vec<_>, Vec<_>) = history.ratings.iter().map(|&(item, score)| (item, self.scale.standard(score))).unzip();
+        let (items, scores): (Vec<_>, Vec<_>) =
+            history.ratings.iter().map(|&(item, score)| (item, self.scale.standard(score))).unzip();
         let mut user = new_user();
         self.items.fold_in(&mut user, (&items, &scores), &self.prior, None);
         user
@@ -85,7 +112,15 @@ impl Predictor {
     pub fn predict(&self, user: &[f32; WIDTH], item: Option<Key>) -> Option<f64> {
         let item = item.and_then(|key| self.keys.index(key)).unwrap_or(self.keys.len() as u32);
         let Scale { mean, deviation, range } = self.scale;
-        range.map(|(low, high)| (mean + deviation * f64::from(dot(user, self.items.row(item)))).clamp(low, high))
+        range
+            .map(|(low, high)| (mean + deviation * f64::from(dot(Scalar, user, self.items.row(item)))).clamp(low, high))
+    }
+
+    /// By how much it misses each rating of one of `test`'s users, if it was fitted on `train`.
+    pub fn misses(&self, train: &Dataset, test: &Dataset, user: u32) -> Vec<f64> {
+        let vector = self.user(&History::of_user(train, test.keys(Side::Users).key(user)));
+        let guess = |item| self.predict(&vector, Some(test.keys(Side::Items).key(item))).unwrap_or_default();
+        test.ratings(user).map(|(item, score)| score - guess(item)).collect()
     }
 
     pub fn is_liked(&self, score: f64) -> bool {
@@ -104,12 +139,13 @@ fn new_user() -> [f32; WIDTH] {
     std::array::from_fn(|entry| f32::from(entry == ITEM_BIAS))
 }
 
-fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Factors {
+fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Result<Factors> {
     let log = |count: u32| (count as f32).ln_1p();
     let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0);
-    let typical_log = (counts.iter().map(|&count| f64::from(log(count)) * f64::from(count)).sum::<f64>() / total) as f32;
+    let typical_log =
+        (counts.iter().map(|&count| f64::from(log(count)) * f64::from(count)).sum::<f64>() / total) as f32;
 
-    let mut items = Factors::random(counts.len() + 1, WIDTH, 0.1, &mut Rng::with_seed(1));
+    let mut items = Factors::random(counts.len() + 1, WIDTH)?;
     for ((vector, item), &count) in items.rows_mut().zip(0..).zip(counts.iter().chain(&[0])) {
         (vector[USER_BIAS], vector[ITEM_BIAS]) = (1.0, 0.0);
         vector[AUDIENCE].fill(0.0);
@@ -121,9 +157,9 @@ fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Factors {
         // A direction, trusted as far as there are raters to give it, and sized to stand up to the regularization.
         let audience = audiences.row(item);
         let size = count as f32 / (count as f32 + 3.0) * strength / 14.0;
-        add_scaled(&mut vector[AUDIENCE], (size / dot(audience, audience).max(1e-30)).sqrt(), audience);
+        add_scaled(Scalar, &mut vector[AUDIENCE], (size / dot(Scalar, audience, audience).max(1e-30)).sqrt(), audience);
     }
-    items
+    Ok(items)
 }
 
 fn average_row(ratings: &Matrix) -> f32 {

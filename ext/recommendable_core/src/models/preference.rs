@@ -31,7 +31,8 @@ pub enum Preference {
 impl Preference {
     pub fn of(dataset: &Dataset, feedback: Feedback) -> Self {
         let scores = dataset.scores();
-        let mut sample: Vec<_> = (0..dataset.len()).step_by(dataset.len() / SAMPLE + 1).map(|at| scores.get(at)).collect();
+        let mut sample: Vec<_> =
+            (0..dataset.len()).step_by(dataset.len() / SAMPLE + 1).map(|at| scores.get(at)).collect();
         sample.sort_by(f64::total_cmp);
         if feedback == Feedback::Implicit {
             sample.retain(|&amount| amount > 0.0);
@@ -43,7 +44,8 @@ impl Preference {
         let low = if least >= 0.0 && high > 1.0 { 1.0 } else { least.min(0.0) };
         // Sites that store "not rated" as 0 have more zeros than any real score, which no scale of opinions has.
         let levels: Vec<_> = sample.chunk_by(|a, b| a == b).collect();
-        let zero_is_unrated = least == 0.0 && levels.len() > 4 && levels[1..].iter().all(|level| 2 * level.len() < levels[0].len());
+        let zero_is_unrated =
+            least == 0.0 && levels.len() > 4 && levels[1..].iter().all(|level| 2 * level.len() < levels[0].len());
         Self::Opinions { low, high, zero_is_unrated }
     }
 

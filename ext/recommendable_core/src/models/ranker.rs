@@ -66,9 +66,9 @@ impl Ranker {
         let by_item = |lists| (Method::ItemLists(ItemLists), Shelves::new([Lists::by_index(items.len(), lists)]));
         let (method, shelves) = match options.algorithm {
             Algorithm::Ridge => by_item(ridge::fit(dataset, &preference, options, progress)?),
-            Algorithm::ItemKnn => {
-                by_item(similarity::neighbors(dataset, Side::Items, &options.item_similarity, progress)?.into_neighbors())
-            }
+            Algorithm::ItemKnn => by_item(
+                similarity::neighbors(dataset, Side::Items, &options.item_similarity, progress)?.into_neighbors(),
+            ),
             Algorithm::UserKnn => {
                 let (model, shelves) = UserKnn::fit(dataset, &preference, options, progress)?;
                 (Method::UserKnn(model), shelves)
@@ -106,7 +106,8 @@ impl Ranker {
         if !request.include_seen {
             barred.extend(history.ratings.iter().map(|rating| rating.0).chain(history.unscored.iter().copied()));
         }
-        let among: Option<HashSet<u32>> = request.among.as_ref().map(|keys| keys.iter().filter_map(|&key| self.items.index(key)).collect());
+        let among: Option<HashSet<u32>> =
+            request.among.as_ref().map(|keys| keys.iter().filter_map(|&key| self.items.index(key)).collect());
         let in_scope = |item: u32| among.as_ref().is_none_or(|among| among.contains(&item));
 
         let mut top = Top::new(request.limit, 0.0);
@@ -122,12 +123,16 @@ impl Ranker {
         }
 
         barred.extend(best.iter().map(|scored| scored.index()));
-        let popular = self.popular.iter().map(|scored| scored.index()).filter(|&item| in_scope(item) && barred.insert(item));
+        let popular =
+            self.popular.iter().map(|scored| scored.index()).filter(|&item| in_scope(item) && barred.insert(item));
         list.extend(popular.take(request.limit - list.len()).map(|item| (self.items.key(item), 0.0)));
 
         let is_free = |key: &Key| match self.items.index(*key) {
             Some(item) => !barred.contains(&item),
-            None => !request.exclude.contains(key) && (request.include_seen || history.unknown.iter().all(|seen| seen.key() != *key)),
+            None => {
+                !request.exclude.contains(key)
+                    && (request.include_seen || history.unknown.iter().all(|seen| seen.key() != *key))
+            }
         };
         let mut unrated: Vec<_> = request.among.iter().flatten().copied().filter(is_free).collect();
         unrated.sort_unstable();

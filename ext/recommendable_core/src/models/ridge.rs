@@ -3,15 +3,16 @@
 //! For item j with neighbors S, solve (G_SS + λI + p·diag(G_SS)) w = G_Sj. Unlike a sum of similarities, this gives
 //! ten near-identical neighbors the say of one. It is EASE (Steck, 2019) made local, so it is linear in the catalog.
 
+use pulp::WithSimd;
 use rayon::prelude::*;
 
-use super::vectors::{LANES, add_product, conjugate_gradient};
+use super::vectors::{LANES, add_scaled, conjugate_gradient, dot};
 use super::{Options, Preference};
 use crate::dataset::{Dataset, Side};
 use crate::grouped::{Grouped, cut};
 use crate::lists::Neighbor;
-use crate::similarity::{self, Gram};
 use crate::simd::Simd;
+use crate::similarity::{self, Gram};
 use crate::{Progress, Result};
 
 /// The p above, which regularizes popular items as much as λ does rare ones.
@@ -23,20 +24,32 @@ const SHRINKAGE: f64 = 1.0;
 const EFFORT: (usize, f32) = (50, 1e-3);
 
 /// Each item's weights toward other items: the largest by size.
-pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+pub fn fit(
+    dataset: &Dataset,
+    preference: &Preference,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Vec<Vec<Neighbor>>> {
     // Two items have nothing in common for having been disliked by the same person.
     let likes = dataset.filter(|_, position| preference.weight(dataset.scores().get(position)) > 0.0, progress)?;
     let counts = likes.counts(Side::Items);
     let (predictors, regularization) = defaults(&counts);
-    let (predictors, regularization) = (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
+    let (predictors, regularization) =
+        (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
 
-    let search = similarity::Options { neighbors: predictors, shrinkage: SHRINKAGE, min_score: 0.0, ..options.item_similarity };
+    let search =
+        similarity::Options { neighbors: predictors, shrinkage: SHRINKAGE, min_score: 0.0, ..options.item_similarity };
     let (gram, neighbors) = Gram::new(likes, &search, progress)?;
     let mut lists = neighbors.into_neighbors();
 
     progress.expect(lists.len() as u64);
     lists.par_iter_mut().enumerate().with_min_len(256).try_for_each_init(
-        || Solver { gram: gram.reader(), matrix: Vec::new(), regularization, simd: search.simd },
+        || Solver {
+            gram: gram.reader(),
+            triangle: Vec::new(),
+            regularization: regularization * gram.scale,
+            simd: search.simd,
+        },
         |solver, (item, list)| {
             list.truncate(PREDICTORS_A_RATING * counts[item] as usize);
             *list = solver.weights(item as u32, list);
@@ -60,7 +73,7 @@ fn defaults(counts: &[u32]) -> (usize, f32) {
 /// One thread's scratch space.
 struct Solver<'a> {
     gram: similarity::GramReader<'a>,
-    matrix: Vec<f32>,
+    triangle: Vec<f32>,
     regularization: f32,
     simd: Simd,
 }
@@ -73,31 +86,68 @@ impl Solver<'_> {
         }
         // The item joins its neighbors, to get G_Sj in the same reading, and its own weight is held at zero.
         let mut items: Vec<_> = neighbors.iter().map(|neighbor| neighbor.index()).chain([item]).collect();
-        let stride = items.len().next_multiple_of(LANES);
-        self.matrix.clear();
-        self.matrix.resize(items.len() * stride, 0.0);
-        self.gram.read(&mut items, &mut self.matrix, stride);
+        let lengths = (1..=items.len()).map(|length| length.next_multiple_of(LANES));
+        self.triangle.clear();
+        self.triangle.resize(lengths.clone().sum(), 0.0);
+        let mut free = &mut self.triangle[..];
+        let mut rows: Vec<_> = lengths.map(|length| free.split_off_mut(..length).expect("sized above")).collect();
+        self.gram.read(&mut items, &mut rows);
 
-        let (mut weights, mut preconditioner, mut target) = (vec![0.0; stride], vec![0.0; stride], Vec::new());
-        for (position, row) in self.matrix.chunks_exact_mut(stride).enumerate() {
-            if items[position] == item {
-                target = row.to_vec();
-            } else {
-                row[position] += self.regularization + LOADING * row[position];
-                preconditioner[position] = row[position].recip();
-            }
+        let own = items.iter().position(|&other| other == item).expect("added above");
+        let mut target = vec![0.0; items.len().next_multiple_of(LANES)];
+        let mut preconditioner = target.clone();
+        for position in (0..items.len()).filter(|&position| position != own) {
+            target[position] = rows[position.max(own)][position.min(own)];
+            let diagonal = self.regularization + (1.0 + LOADING) * rows[position][position];
+            (rows[position][position], preconditioner[position]) = (diagonal / 2.0, diagonal.recip());
         }
-        let matrix = &self.matrix[..];
-        self.simd.run(#[inline(always)] || {
-            conjugate_gradient(&mut weights, target, &preconditioner, EFFORT, #[inline(always)] |p, image| add_product(image, matrix, p));
-        });
+
+        let weights = self.simd.run(Regression { rows: &rows, target, preconditioner: &preconditioner });
         let others = items.into_iter().zip(weights).filter(|&(other, _)| other != item);
         others.map(|(other, weight)| Neighbor::new(other, weight)).collect()
     }
 }
 
+/// A system whose matrix is L + Lᵀ, for the `rows` of a lower triangle L.
+struct Regression<'a> {
+    rows: &'a [&'a mut [f32]],
+    target: Vec<f32>,
+    preconditioner: &'a [f32],
+}
+
+impl WithSimd for Regression<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
+        let mut weights = vec![0.0; self.target.len()];
+        conjugate_gradient(
+            simd,
+            &mut weights,
+            self.target,
+            self.preconditioner,
+            EFFORT,
+            #[inline(always)]
+            |p, image| {
+                for (position, row) in self.rows.iter().enumerate() {
+                    image[position] = dot(simd, row, p);
+                }
+                for (row, &scale) in self.rows.iter().zip(p) {
+                    add_scaled(simd, image, scale, row);
+                }
+            },
+        );
+        weights
+    }
+}
+
 /// Weights are found toward an item, and served from one.
-fn transpose(toward: Vec<Vec<Neighbor>>, lean: impl Fn(usize, u32) -> f32 + Sync, keep: usize, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+fn transpose(
+    toward: Vec<Vec<Neighbor>>,
+    lean: impl Fn(usize, u32) -> f32 + Sync,
+    keep: usize,
+    progress: &Progress,
+) -> Result<Vec<Vec<Neighbor>>> {
     let from = Grouped::new(
         toward.len(),
         &cut(0..toward.len(), Grouped::<f32>::parts(), |item| toward[item].len()),
@@ -112,7 +162,8 @@ fn transpose(toward: Vec<Vec<Neighbor>>, lean: impl Fn(usize, u32) -> f32 + Sync
     drop(toward);
 
     let list = |item| {
-        let mut list: Vec<_> = from.group(item).iter().map(|to| Neighbor::new(to.index, to.value * lean(item, to.index))).collect();
+        let mut list: Vec<_> =
+            from.group(item).iter().map(|to| Neighbor::new(to.index, to.value * lean(item, to.index))).collect();
         if list.len() > keep {
             list.select_nth_unstable_by_key(keep, |to| std::cmp::Reverse(Neighbor::new(to.index(), to.score().abs())));
             list.truncate(keep);

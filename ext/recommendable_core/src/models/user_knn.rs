@@ -29,7 +29,12 @@ pub struct UserKnn {
 }
 
 impl UserKnn {
-    pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
+    pub fn fit(
+        dataset: &Dataset,
+        preference: &Preference,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<(Self, Shelves)> {
         let (users, items) = (dataset.keys(Side::Users).clone(), dataset.keys(Side::Items).len());
         let mut raters = vec![Top::new(LONGEST, 0.0); items];
         let mut likes = vec![Top::new(LONGEST, 0.0); users.len()];
@@ -44,9 +49,13 @@ impl UserKnn {
             progress.advance(1)?;
         }
 
-        let lists = |members, tops: Vec<Top>| Lists::by_index(members, tops.into_par_iter().map(Top::into_sorted).collect());
+        let lists =
+            |members, tops: Vec<Top>| Lists::by_index(members, tops.into_par_iter().map(Top::into_sorted).collect());
         let shelves = Shelves::new([lists(users.len(), raters), lists(items, likes)]);
-        Ok((Self { users, neighbors: options.user_neighbors, min_overlap: options.item_similarity.min_overlap }, shelves))
+        Ok((
+            Self { users, neighbors: options.user_neighbors, min_overlap: options.item_similarity.min_overlap },
+            shelves,
+        ))
     }
 
     pub fn is_sound(&self) -> bool {
@@ -54,11 +63,18 @@ impl UserKnn {
     }
 
     fn nearest(&self, taste: &Taste, raters: &[Cow<[Neighbor]>]) -> Vec<Neighbor> {
-        let entries = || raters.iter().zip(unit_weights(taste)).flat_map(|(list, weight)| list.iter().map(move |&rater| (rater, weight)));
+        let entries = || {
+            raters
+                .iter()
+                .zip(unit_weights(taste))
+                .flat_map(|(list, weight)| list.iter().map(move |&rater| (rater, weight)))
+        };
         let mut barred: HashSet<u32> = taste.user.and_then(|user| self.users.index(user)).into_iter().collect();
         if self.min_overlap > 1 {
             let overlaps = totals(LONGEST, entries().map(|(rater, _)| (rater.index(), 1.0)));
-            barred.extend(overlaps.iter().filter(|overlap| overlap.score() < self.min_overlap as f32).map(|rater| rater.index()));
+            barred.extend(
+                overlaps.iter().filter(|overlap| overlap.score() < self.min_overlap as f32).map(|rater| rater.index()),
+            );
         }
 
         let mut top = Top::new(self.neighbors, 0.0);
@@ -72,7 +88,10 @@ impl Scorer for UserKnn {
     fn scores(&self, taste: &Taste, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
         let nearest = self.nearest(taste, &shelf.fetch(0, &taste.items)?);
         let likes = shelf.fetch(1, &indices(&nearest))?;
-        let terms = likes.iter().zip(&nearest).flat_map(|(list, user)| list.iter().map(|like| (like.index(), user.score() * like.score())));
+        let terms = likes
+            .iter()
+            .zip(&nearest)
+            .flat_map(|(list, user)| list.iter().map(|like| (like.index(), user.score() * like.score())));
         Ok(totals(LONGEST, terms))
     }
 
@@ -81,7 +100,8 @@ impl Scorer for UserKnn {
         let raters = shelf.fetch(0, &taste.items)?;
         let nearest = indices(&self.nearest(taste, &raters));
         let likes = shelf.fetch(1, &nearest)?;
-        let vote = |user| likes[nearest.iter().position(|&near| near == user)?].iter().find(|like| like.index() == item);
+        let vote =
+            |user| likes[nearest.iter().position(|&near| near == user)?].iter().find(|like| like.index() == item);
 
         let through = |(list, weight): (&Cow<[Neighbor]>, f32)| {
             list.iter().filter_map(|&rater| Some(share(weight, rater) * vote(rater.index())?.score())).sum::<f32>()

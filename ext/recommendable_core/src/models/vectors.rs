@@ -1,46 +1,39 @@
-//! The dense algebra of the models. Lengths are multiples of `LANES`, and all is inlined into `Simd::run`.
+//! The dense algebra of the models. Lengths are multiples of `LANES`, the widest vector of any instruction set.
+
+use pulp::Simd;
 
 pub const LANES: usize = 16;
 
-/// Adds up lane by lane, so that it vectorizes and rounds alike on every CPU.
 #[inline(always)]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
+pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = simd.splat_f32s(0.0);
+    for (&a, &b) in S::as_simd_f32s(a).0.iter().zip(S::as_simd_f32s(b).0) {
+        sums = simd.mul_add_e_f32s(a, b, sums);
     }
-    pulp::Simd::reduce_sum_f32s(pulp::Scalar512b, bytemuck::cast(sums))
+    simd.reduce_sum_f32s(sums)
 }
 
 #[inline(always)]
-pub fn add_scaled(target: &mut [f32], scale: f32, source: &[f32]) {
-    for (target, source) in target.iter_mut().zip(source) {
-        *target += scale * source;
-    }
-}
-
-/// Adds `matrix` × `vector` to `target`, for a symmetric matrix whose rows are as long as `target`.
-#[inline(always)]
-pub fn add_product(target: &mut [f32], matrix: &[f32], vector: &[f32]) {
-    for (row, &scale) in matrix.chunks_exact(target.len()).zip(vector) {
-        add_scaled(target, scale, row);
+pub fn add_scaled<S: Simd>(simd: S, target: &mut [f32], scale: f32, source: &[f32]) {
+    let scale = simd.splat_f32s(scale);
+    for (target, &source) in S::as_mut_simd_f32s(target).0.iter_mut().zip(S::as_simd_f32s(source).0) {
+        *target = simd.mul_add_e_f32s(scale, source, *target);
     }
 }
 
 /// Moves `x` toward the solution of Ax = b by preconditioned conjugate gradients, given `residual` = b − Ax and
-/// a way to add Ap to a vector of zeros. A `preconditioner` of zero holds that part of `x` still.
+/// a way to write Ap over a vector of zeros. A `preconditioner` of zero holds that part of `x` still.
 ///
 /// These systems are regularized enough to settle in a few steps, each of which costs one product. A factorization
 /// would cost more, and would need A written out.
 #[inline(always)]
 pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
+    simd: impl Simd,
     x: &mut [f32],
     mut residual: V,
     preconditioner: &[f32],
     (steps, tolerance): (usize, f32),
-    mut add_image: impl FnMut(&V, &mut V),
+    mut write_image: impl FnMut(&V, &mut V),
 ) {
     let (mut scaled, mut image) = (residual.clone(), residual.clone());
     let mut direction = residual.clone();
@@ -50,7 +43,7 @@ pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
         for ((scaled, residual), scale) in scaled.as_mut().iter_mut().zip(residual.as_ref()).zip(preconditioner) {
             *scaled = residual * scale;
         }
-        let size = dot(scaled.as_ref(), residual.as_ref());
+        let size = dot(simd, scaled.as_ref(), residual.as_ref());
         if step == 0 {
             goal = (size * tolerance * tolerance).max(1e-30);
         }
@@ -61,10 +54,10 @@ pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
             *direction = scaled + size / previous * *direction;
         }
         image.as_mut().fill(0.0);
-        add_image(&direction, &mut image);
-        let stride = size / dot(direction.as_ref(), image.as_ref());
-        add_scaled(x, stride, direction.as_ref());
-        add_scaled(residual.as_mut(), -stride, image.as_ref());
+        write_image(&direction, &mut image);
+        let stride = size / dot(simd, direction.as_ref(), image.as_ref());
+        add_scaled(simd, x, stride, direction.as_ref());
+        add_scaled(simd, residual.as_mut(), -stride, image.as_ref());
         previous = size;
     }
 }

@@ -40,7 +40,12 @@ pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
 }
 
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
-    pub fn new(first: usize, scorer: &'a Scorer<C, M, SUMS>, tops: &'a SharedTops<'tops, LANES>, keep: bool) -> Result<Self> {
+    pub fn new(
+        first: usize,
+        scorer: &'a Scorer<C, M, SUMS>,
+        tops: &'a SharedTops<'tops, LANES>,
+        keep: bool,
+    ) -> Result<Self> {
         let own = tops.lock(first);
         // A last block that is short repeats its final record, in lanes that stay empty.
         let lanes: [usize; LANES] = from_fn(|lane| lane.min(own.len() - 1));

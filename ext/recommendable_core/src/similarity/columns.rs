@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::Missing;
 use super::cell::Cell;
 use crate::dataset::{Dataset, Side};
-use crate::grouped::{Grouped, cut};
+use crate::grouped::{Entry, Grouped, cut};
 use crate::keys::Keys;
 use crate::{Progress, Result};
 
@@ -37,9 +37,20 @@ pub struct Columns<C> {
 impl<C: Cell> Columns<C> {
     /// `cell` gives a user's score at a position in the dataset. Each column ascends by rater, in an order that the
     /// data alone decides, so float sums always come out the same.
-    pub fn new(dataset: &Dataset, side: Side, cell: impl Fn(u32, usize) -> C + Sync, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        dataset: &Dataset,
+        side: Side,
+        neighbors: usize,
+        cell: impl Fn(u32, usize) -> C + Sync,
+        progress: &Progress,
+    ) -> Result<Self> {
         let counts = dataset.counts(side);
         let indices = descending(&counts, |count| count);
+        // Columns, their transpose for the sparse path, and every selection with its slack.
+        let (records, longest) = (indices.len(), neighbors.min(indices.len()));
+        let bytes = dataset.bytes() + 2 * dataset.len() * size_of::<Entry<C>>() + records * (12 * longest + 200);
+        progress.memory.afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
+
         let mut starts = vec![0];
         indices.iter().for_each(|&index| starts.push(starts[starts.len() - 1] + counts[index as usize] as usize));
 
@@ -136,9 +147,9 @@ fn item_tiles<C: Cell>(
             },
             |raters, slots| {
                 raters.clone().try_for_each(|rater| {
-                    rows[rater]
-                        .clone()
-                        .for_each(|rating| slots.put(ranks[rated[rating] as usize], rater as u32, cell(users[rater], rating)));
+                    rows[rater].clone().for_each(|rating| {
+                        slots.put(ranks[rated[rating] as usize], rater as u32, cell(users[rater], rating))
+                    });
                     progress.check()
                 })
             },
@@ -169,7 +180,9 @@ fn user_tiles<C: Cell>(
             |ranks, counts| ranks.clone().for_each(|rank| counts[rank] = segment(rank).len() as u32),
             |ranks, slots| {
                 ranks.clone().try_for_each(|rank| {
-                    segment(rank).for_each(|rating| slots.put(rank as u32, rated[rating] - first as u32, cell(users[rank], rating)));
+                    segment(rank).for_each(|rating| {
+                        slots.put(rank as u32, rated[rating] - first as u32, cell(users[rank], rating))
+                    });
                     progress.check()
                 })
             },

@@ -19,6 +19,7 @@ const LANES: usize = 64;
 const STEPS: u32 = 24;
 /// An item with this many ratings is quicker to look up than to add up.
 const POPULAR: usize = 256;
+/// Or a quarter of the memory limit. Keeping less only costs time.
 const MAX_KEPT_BYTES: usize = 600_000_000;
 
 pub struct Gram {
@@ -26,8 +27,8 @@ pub struct Gram {
     ranks: Vec<u32>,
     diagonal: Vec<f32>,
     kept: Vec<Kept<LANES>>,
-    /// What a product of cells is worth.
-    unit: f32,
+    /// Entries are this many times their true size.
+    pub scale: f32,
 }
 
 impl Gram {
@@ -36,13 +37,13 @@ impl Gram {
         let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
         let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round().max(1.0) as u8;
         let cells: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
-        let columns = Columns::new(&dataset, Side::Items, |user, _| cells[user as usize], progress)?;
+        let columns = Columns::new(&dataset, Side::Items, options.neighbors, |user, _| cells[user as usize], progress)?;
         drop(dataset);
 
         let mut bytes = 0;
         let worth_keeping = |&first: &usize| {
             bytes += (columns.len() - first) * size_of::<[f32; LANES]>();
-            bytes <= MAX_KEPT_BYTES && columns.ratings(first..first + 1) >= POPULAR
+            bytes <= MAX_KEPT_BYTES.min(progress.memory.0 / 4) && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
         let kernel = Kernel::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, progress };
@@ -52,17 +53,12 @@ impl Gram {
             false => kernel.run_keeping::<_, 1>(cosine, keep)?,
         };
 
-        let unit = (steps as f32).powi(-2);
         let (mut ranks, mut diagonal) = (vec![0; columns.keys.len()], vec![0.0; columns.keys.len()]);
         for (rank, &item) in columns.indices.iter().enumerate() {
             ranks[item as usize] = rank as u32;
-            diagonal[item as usize] = columns.column(rank).map(|(_, cell)| u32::from(cell).pow(2)).sum::<u32>() as f32 * unit;
+            diagonal[item as usize] = columns.column(rank).map(|(_, cell)| u32::from(cell).pow(2)).sum::<u32>() as f32;
         }
-        Ok((Self { columns, ranks, diagonal, kept, unit }, lists))
-    }
-
-    pub fn diagonal(&self, item: u32) -> f32 {
-        self.diagonal[item as usize]
+        Ok((Self { columns, ranks, diagonal, kept, scale: steps.pow(2) as f32 }, lists))
     }
 
     pub fn reader(&self) -> Reader<'_> {
@@ -81,47 +77,44 @@ pub struct Reader<'a> {
 
 struct Visit {
     user: u32,
-    position: u32,
+    cell: u8,
+    position: u16,
     previous: u32,
 }
 
 impl Reader<'_> {
-    /// Reorders `items`, which must have ratings, and writes G among them into rows of `stride` zeros.
-    pub fn read(&mut self, items: &mut [u32], matrix: &mut [f32], stride: usize) {
-        let Gram { columns, ranks, kept, unit, .. } = self.gram;
+    /// Reorders `items`, which must have ratings, and writes G among them into `rows` of zeros, up to the diagonal.
+    pub fn read(&mut self, items: &mut [u32], rows: &mut [&mut [f32]]) {
+        let Gram { columns, ranks, diagonal, kept, .. } = self.gram;
         items.sort_unstable_by_key(|&item| ranks[item as usize]);
         let ranks: Vec<_> = items.iter().map(|&item| ranks[item as usize] as usize).collect();
         let popular = ranks.partition_point(|&rank| rank < kept.len() * LANES);
         let blocks: Vec<&[[f32; LANES]]> = ranks[..popular].iter().map(|&rank| &*kept[rank / LANES]).collect();
 
-        for (position, &rank) in ranks.iter().enumerate() {
-            let row = &mut matrix[position * stride..][..position];
-            for ((entry, block), &other) in row.iter_mut().zip(&blocks).zip(&ranks) {
+        for (position, (&rank, row)) in ranks.iter().zip(rows.iter_mut()).enumerate() {
+            for ((entry, block), &other) in row[..position].iter_mut().zip(&blocks).zip(&ranks) {
                 *entry = block[rank - other / LANES * LANES][other % LANES];
             }
-            if position >= popular {
-                columns.column(rank).for_each(|(user, cell)| self.visit(user, position, f32::from(cell).powi(2), row));
+            row[position] = diagonal[items[position] as usize];
+        }
+
+        // Linking every visit before following any lets the cache misses on users overlap.
+        for (position, &rank) in (0..).zip(&ranks).skip(popular) {
+            columns.column(rank).for_each(|(user, cell)| {
+                self.visits.push(Visit { user: user as u32, cell, position, previous: NONE });
+            });
+        }
+        for (visit, number) in self.visits.iter_mut().zip(0..) {
+            visit.previous = std::mem::replace(&mut self.latest[visit.user as usize], number);
+        }
+        for visit in &self.visits {
+            self.latest[visit.user as usize] = NONE;
+            let mut next = visit.previous;
+            while let Some(earlier) = self.visits.get(next as usize) {
+                rows[visit.position as usize][earlier.position as usize] += f32::from(visit.cell).powi(2);
+                next = earlier.previous;
             }
         }
-        self.visits.drain(..).for_each(|visit| self.latest[visit.user as usize] = NONE);
-
-        for (position, &item) in items.iter().enumerate() {
-            for other in 0..position {
-                matrix[position * stride + other] *= unit;
-                matrix[other * stride + position] = matrix[position * stride + other];
-            }
-            matrix[position * stride + position] = self.gram.diagonal(item);
-        }
-    }
-
-    #[inline]
-    fn visit(&mut self, user: usize, position: usize, weight: f32, row: &mut [f32]) {
-        let previous = std::mem::replace(&mut self.latest[user], self.visits.len() as u32);
-        let mut next = previous;
-        while let Some(earlier) = self.visits.get(next as usize) {
-            row[earlier.position as usize] += weight;
-            next = earlier.previous;
-        }
-        self.visits.push(Visit { user: user as u32, position: position as u32, previous });
+        self.visits.clear();
     }
 }

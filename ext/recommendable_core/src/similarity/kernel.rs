@@ -27,7 +27,11 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
     }
 
     /// Also returns the first sum of every pair with a record among the first `keep`.
-    pub fn run_keeping<M: Measure<SUMS>, const SUMS: usize>(self, measure: M, keep: usize) -> Result<(Lists, Vec<Kept<LANES>>)> {
+    pub fn run_keeping<M: Measure<SUMS>, const SUMS: usize>(
+        self,
+        measure: M,
+        keep: usize,
+    ) -> Result<(Lists, Vec<Kept<LANES>>)> {
         let Self { columns, options, progress, .. } = self;
         let mut records = Pages::zeroed(columns.len())?;
         records.par_iter_mut().enumerate().for_each(|(rank, record)| {

@@ -31,7 +31,7 @@ pub fn dataset_of(ratings: impl IntoIterator<Item = Rating<'static>>) -> Dataset
 
 /// Every row and column counts, rated or not, so indices are positions in the matrix.
 pub fn dataset(matrix: &Matrix, backwards: bool) -> Dataset {
-    let mut builder = Builder::closed();
+    let mut builder = Builder::new(true, Default::default());
     (0..matrix.len()).for_each(|user| builder.declare(Side::Users, Key::Integer(user as i64)).unwrap());
     (0..matrix[0].len()).for_each(|item| builder.declare(Side::Items, Key::Integer(item as i64)).unwrap());
     let cells = matrix

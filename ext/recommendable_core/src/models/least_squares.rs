@@ -1,0 +1,85 @@
+//! The step that both factor models are made of: one vector, fitted to the vectors of what it rated.
+
+use pulp::{Simd, WithSimd};
+
+use super::vectors::{add_scaled, conjugate_gradient, dot};
+
+pub const WIDTHS: [usize; 4] = [16, 32, 64, 128];
+
+/// A vector x solves (base + diagonal + Σ a·vvᵀ) x = Σ b·v, with a term for the vector v of each of its ratings.
+pub trait Problem: Sync {
+    /// The a and b of a rating.
+    fn terms(&self, value: f32) -> (f32, f32);
+    /// A symmetric matrix, or nothing.
+    fn base(&self) -> &[f32];
+    /// Fills in the diagonal and the preconditioner, which start as zeros, for a row with so many ratings.
+    fn regularize(&self, ratings: usize, diagonal: &mut [f32], preconditioner: &mut [f32]);
+}
+
+pub struct Row<'a, P> {
+    pub vector: &'a mut [f32],
+    pub others: &'a [f32],
+    pub ratings: (&'a [u32], &'a [f32]),
+    pub problem: &'a P,
+    /// Replaces Σ b·v.
+    pub target: Option<&'a [f32]>,
+    pub effort: (usize, f32),
+}
+
+impl<P: Problem> WithSimd for Row<'_, P> {
+    type Output = ();
+
+    /// With its width known to the compiler, a vector stays in registers.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        match self.vector.len() {
+            16 => self.solve::<16>(simd),
+            32 => self.solve::<32>(simd),
+            64 => self.solve::<64>(simd),
+            128 => self.solve::<128>(simd),
+            width => panic!("{width} is not among {WIDTHS:?}"),
+        }
+    }
+}
+
+impl<P: Problem> Row<'_, P> {
+    #[inline(always)]
+    fn solve<const K: usize>(self, simd: impl Simd) {
+        let sized = |vector: &[f32]| <[f32; K]>::try_from(vector).expect("the widths agree");
+        let (mut diagonal, mut preconditioner) = ([0.0; K], [0.0; K]);
+        self.problem.regularize(self.ratings.0.len(), &mut diagonal, &mut preconditioner);
+
+        let (mut x, mut residual) = (sized(self.vector), self.target.map_or([0.0; K], sized));
+        add_scaled(simd, &mut residual, -1.0, &self.image(simd, x, &diagonal, self.target.is_none()));
+        conjugate_gradient(
+            simd,
+            &mut x,
+            residual,
+            &preconditioner,
+            self.effort,
+            #[inline(always)]
+            |p, image| {
+                *image = self.image(simd, *p, &diagonal, false);
+            },
+        );
+        self.vector.copy_from_slice(&x);
+    }
+
+    /// Ap, less Σ b·v if `pulled`, in one pass over the ratings.
+    #[inline(always)]
+    fn image<const K: usize>(&self, simd: impl Simd, p: [f32; K], diagonal: &[f32; K], pulled: bool) -> [f32; K] {
+        let mut image = [0.0; K];
+        for at in 0..K {
+            image[at] = diagonal[at] * p[at];
+        }
+        for (row, &scale) in self.problem.base().as_chunks::<K>().0.iter().zip(&p) {
+            add_scaled(simd, &mut image, scale, row);
+        }
+        let others = self.others.as_chunks::<K>().0;
+        for (&index, &value) in self.ratings.0.iter().zip(self.ratings.1) {
+            let (other, (a, b)) = (&others[index as usize], self.problem.terms(value));
+            add_scaled(simd, &mut image, a * dot(simd, other, &p) - if pulled { b } else { 0.0 }, other);
+        }
+        image
+    }
+}

@@ -1,0 +1,56 @@
+# frozen_string_literal: true
+
+require_relative "export/file"
+require_relative "export/table"
+
+module Recommendable
+  # The stored neighbors as rows of (record, neighbor, score), after a tenant if the recommender has them.
+  class Export
+    PARTS = %i[similar_items similar_users].freeze
+    LISTS_AT_A_TIME = 200
+
+    attr_reader :side
+
+    def initialize(recommender, part, tenant = Tenancy::ALL)
+      @recommender = recommender
+      @part = Check.one(:part, part, PARTS & recommender.parts)
+      @side = part == :similar_items ? recommender.chain.items : recommender.chain.users
+      @tenant = tenant
+    end
+
+    def columns = [*("tenant" if @recommender.tenancy.column), "record", "neighbor", "score"]
+
+    # Yields arrays of rows.
+    def each_batch
+      stores = @recommender.tenancy.select(@tenant).map { @recommender.store(_1) }
+      tokens = stores.index_with { _1.builds.active_token }.compact
+      raise Error, "#{@recommender.name} has never been built. Run bin/rails recommendable:recompute" if tokens.empty?
+
+      tokens.each do |store, token|
+        prefix = @recommender.tenancy.column ? [store.tenant] : []
+        each_page(store, token) { |lists| yield(rows(lists).map { prefix + _1 }) }
+      end
+    end
+
+    private
+
+    def each_page(store, token)
+      after = nil
+      until (lists = store.lists.page(@part, token:, after:, limit: LISTS_AT_A_TIME)).empty?
+        yield lists
+        after = lists.keys.last
+      end
+    end
+
+    # Records that have been deleted since the build are left out, as they are from any read.
+    def rows(lists)
+      rows = lists.flat_map do |key, packed|
+        record = side.keys_of([key.dup.force_encoding(Encoding::UTF_8)]).first
+        Native.unpack(packed).transpose.map { |neighbor, score| [record, neighbor, score.round(7)] }
+      end
+      keys = rows.flat_map { _1.first(2) }.uniq
+      live = Source::Context.default_scope(side.model, @recommender.tenancy).where(side.key => keys).pluck(side.key).to_set
+      rows.select { |record, neighbor| live.include?(record) && live.include?(neighbor) }
+    end
+  end
+end

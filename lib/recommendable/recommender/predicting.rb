@@ -1,0 +1,29 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Recommender
+    # Predicted ratings, which are nil until there is a build with ratings.
+    module Predicting
+      private
+
+      def predicted_rating(user, item, tenant: nil) = predicted_ratings(user, [item], tenant:).values.first
+
+      def predicted_ratings(user, items, tenant: nil)
+        items = Array.wrap(items)
+        items.zip(predict(user, items, tenant) { |ratings, _| ratings }.to_a).to_h
+      end
+
+      def likely_to_like?(user, item, tenant: nil)
+        predict(user, [item], tenant) { |(rating), predictor| rating && predictor.liked?(rating) } || false
+      end
+
+      def predict(user, items, tenant)
+        explaining { Options.require_opinions(settings) }
+        tenant = tenancy.of(user, tenant)
+        serve(:predictions, tenant) do |predictor, _|
+          yield predictor.predict(history(user, tenant), chain.items.keys_of(items)), predictor
+        end
+      end
+    end
+  end
+end
