@@ -6,6 +6,7 @@ gemspec
 
 gem "activejob", ">= 7.2"
 gem "activerecord", ">= 7.2"
+gem "puma"
 gem "railties", ">= 7.2"
 
 gem "mysql2"

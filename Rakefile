@@ -2,15 +2,24 @@
 
 require "bundler/gem_tasks"
 require "rb_sys/extensiontask"
-require "rspec/core/rake_task"
 
-# Unoptimized, the kernel is a hundred times slower.
+# Unoptimized, the kernel is many times slower.
 ENV["RB_SYS_CARGO_PROFILE"] ||= "release"
 
 RbSys::ExtensionTask.new("recommendable", Gem::Specification.load("recommendable.gemspec")) do |extension|
   extension.lib_dir = "lib/recommendable"
 end
 
-RSpec::Core::RakeTask.new(spec: :compile)
+desc "Run the specs"
+task(spec: :compile) { sh "rspec" }
+
+desc "Check that the signatures are valid, cover every method, and hold while the specs run"
+task :rbs do
+  sh "rbs -I sig -r monitor validate --silent"
+  ruby "-Ilib", "spec/support/rbs/coverage.rb"
+  checked = { "RBS_TEST_TARGET" => "Recommendable::*", "RBS_TEST_OPT" => "-I sig -r monitor", "RBS_TEST_LOGLEVEL" => "error",
+              "RECOMMENDABLE_POSTGRES_URL" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil) }
+  sh checked, "rspec --require rbs/test/setup --tag ~processes --format progress"
+end
 
 task default: :spec

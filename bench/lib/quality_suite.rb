@@ -25,14 +25,14 @@ class QualitySuite
   def published
     table "Published splits", "data", "figure", "ours", "most popular", "target"
     gowalla = given_split("gowalla")
-    figures "gowalla", evaluate(*gowalla, k: 20), recall: 0.185, ndcg: 0.155
+    compare_published "gowalla", evaluate(*gowalla, k: 20), recall: 0.185, ndcg: 0.155
     tuned = Recommendable.tune(gowalla.first, k: 20).options
-    figures "gowalla, tuned to #{tuned}", evaluate(*gowalla, k: 20, **tuned), recall: 0.190, ndcg: 0.160
-    figures "epinions", evaluate(*given_split("epinions")), ndcg: 0.170
+    compare_published "gowalla, tuned to #{tuned}", evaluate(*gowalla, k: 20, **tuned), recall: 0.190, ndcg: 0.160
+    compare_published "epinions", evaluate(*given_split("epinions")), ndcg: 0.170
     rmse
   end
 
-  def figures(name, result, **targets)
+  def compare_published(name, result, **targets)
     targets.each do |figure, target|
       row name, "#{figure}@#{result.k}", *rounded(result[figure], result.baseline[figure]), verdict(target, result[figure] >= target)
     end

@@ -5,13 +5,14 @@ require_relative "../lib/measure"
 
 OPTIONS = {
   "ratings" => { build: :predictions },
-  "als" => { build: :recommendations, algorithm: :als, factors: 64, iterations: 5 },
+  # The same objective as implicit's defaults.
+  "als" => { build: :recommendations, algorithm: :als, factors: 64, iterations: 5, confidence: 0, regularization: 0.01 },
   "ridge" => { build: :recommendations }
 }.freeze
 
 name, *paths = ARGV
 Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
-train, test = paths.map { Recommendable::Dataset.read(_1) }
+train, test = paths.map { Recommendable::Dataset.read(_1, **(name == "als" ? { score: false } : {})) }
 model, figures = Measure.best { train.fit(**OPTIONS.fetch(name)) }
 abort "user 1 gets nothing" if name != "ratings" && model.recommend(1, fallback: false).empty?
 

@@ -20,7 +20,7 @@ install_packages() {
 
 # Debian 12 supplies the gems with C extensions but only Rails 6.1, so the pure-Ruby ones come from Debian 13.
 install_debian_gems() {
-  install_packages rake-compiler rubocop ruby-{railties,activerecord,sqlite3,pg,mysql2,rspec,nio4r}
+  install_packages puma rake-compiler rubocop ruby-{railties,activerecord,sqlite3,pg,mysql2,rspec,nio4r}
   unpack_trixie_gems ruby-{rb-sys,activesupport,activemodel,activerecord,activejob,globalid,actionview,actionpack} \
     ruby-{railties,concurrent,i18n,tzinfo,connection-pool,minitest,base64,builder,erubi,rails-dom-testing,crass} \
     ruby-{loofah,rails-html-sanitizer,rack,rack-session,rack-test,useragent,rackup,thor,zeitwerk}

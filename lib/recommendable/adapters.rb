@@ -8,8 +8,8 @@ require_relative "adapters/sqlite"
 module Recommendable
   # All that differs between the databases.
   module Adapters
-    # The database cut a packed batch short.
-    class Truncated < Error; end
+    # A batch took too long or was cut short, and a smaller one may do.
+    class Oversized < Error; end
 
     def self.for(connection)
       case connection.adapter_name

@@ -24,6 +24,7 @@ module Recommendable
       predictors: 1..2000,
       regularization: 0.001..1e6,
       popularity: -1.0..1.0,
+      confidence: 0.0..1000.0,
       factors: [16, 32, 64, 128],
       iterations: 1..1000
     }.freeze
@@ -36,7 +37,7 @@ module Recommendable
     }.freeze
 
     # Where a setting is nil, the core derives it from the data.
-    MODEL_DEFAULTS = { algorithm: :ridge, predictors: nil, regularization: nil, popularity: 0.0, factors: 64, iterations: 10 }.freeze
+    MODEL_DEFAULTS = { algorithm: :ridge, predictors: nil, regularization: nil, popularity: -0.05, confidence: 10, factors: 64, iterations: 10 }.freeze
     REQUEST = { among: nil, exclude: [], include_seen: false, fallback: true }.freeze
     LIMIT = 10
     ITEM_NEIGHBORS = 100

@@ -6,12 +6,12 @@ module Recommendable
     RULES = { budget: 0.0..86_400.0 }.freeze
     BUDGET = 120
     # A smaller gain than this is likely to be luck.
-    WORTHWHILE = 1.003
+    WORTHWHILE = 1.002
 
     # The values to try for each algorithm, likeliest gains first.
     SETTINGS = {
-      ridge: { regularization: [4, 12, 30, 100], popularity: [-0.05, -0.15, 0.1], predictors: [75, 300, 500], neighbors: [200] },
-      als: { regularization: [3, 15, 60, 150], factors: [32, 128], iterations: [20] },
+      ridge: { regularization: [5, 15, 40, 100], popularity: [-0.12, 0.05, 0.2], neighbors: [200], predictors: [100, 300, 500] },
+      als: { confidence: [1, 3, 30], regularization: [3, 15, 60, 150], factors: [32, 128], iterations: [20] },
       item_knn: { shrinkage: [0, 3, 30, 100], neighbors: [25, 200] },
       user_knn: { neighbors: [50, 100, 200] },
       popular: {}

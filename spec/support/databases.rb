@@ -35,7 +35,7 @@ module Databases
   end
 
   module Helpers
-    def connection = ActiveRecord::Base.lease_connection
+    def connection = @connection || ActiveRecord::Base.lease_connection
 
     def connect
       ActiveRecord::Base.establish_connection(URLS[database])

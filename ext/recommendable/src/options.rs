@@ -59,6 +59,7 @@ impl Options<'_> {
             predictors: self.get("predictors")?,
             regularization: self.get("regularization")?,
             popularity: self.get("popularity")?,
+            confidence: self.get("confidence")?,
             factors: self.get("factors")?,
             iterations: self.get("iterations")?,
         })

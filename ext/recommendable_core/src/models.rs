@@ -49,6 +49,8 @@ pub struct Options {
     pub regularization: Option<f32>,
     /// Above zero, ridge leans toward popular items; below, toward rare ones.
     pub popularity: f32,
+    /// How much more ALS trusts a like than a missing rating.
+    pub confidence: f32,
     /// 16, 32, 64 or 128.
     pub factors: usize,
     pub iterations: usize,

@@ -17,10 +17,9 @@ module Recommendable
         values = fields.map { spell(connection.visitor.compile(_1.node), _1.kind) }
         packed, rows = select_packed(relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql)
         [packed || "", rows]
+      rescue ActiveRecord::StatementInvalid => e
+        timed_out?(e) ? raise(Oversized, e.message) : raise
       end
-
-      # Whether the last error has made the open transaction useless.
-      def aborted? = false
 
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 
@@ -38,6 +37,8 @@ module Recommendable
       private
 
       attr_reader :connection
+
+      def timed_out?(error) = error.is_a?(ActiveRecord::QueryCanceled) || error.is_a?(ActiveRecord::StatementTimeout)
 
       def select_packed(sql) = connection.select_rows(sql, Store::LABEL).first
 

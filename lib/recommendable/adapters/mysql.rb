@@ -6,6 +6,8 @@ module Recommendable
     class MySQL < Base
       # Set for one statement, to leave the session as it was. max_allowed_packet still caps the result.
       CONCAT_LIMIT = "group_concat_max_len = #{2**30}".freeze
+      EFFECTIVE_LIMIT = "LEAST(@@max_allowed_packet, @@group_concat_max_len)"
+      MARIADB_TIMEOUT = 1969
 
       def delete_some(table, condition, limit) = "DELETE FROM #{table} WHERE #{condition} LIMIT #{limit}"
 
@@ -16,16 +18,22 @@ module Recommendable
 
       private
 
+      def timed_out?(error) = super || error.cause.try(:error_number) == MARIADB_TIMEOUT
+
       def pack(values) = "GROUP_CONCAT(#{values.map { "IFNULL(#{_1}, '')" }.join(", ',', ")})"
 
       # GROUP_CONCAT stops silently at its limit, so a batch that comes near it is not trusted.
       def select_packed(sql)
-        sql = sql.sub("COUNT(*)", "COUNT(*), LEAST(@@max_allowed_packet, @@group_concat_max_len)")
-        sql = connection.mariadb? ? "SET STATEMENT #{CONCAT_LIMIT} FOR #{sql}" : sql.sub("SELECT", "SELECT /*+ SET_VAR(#{CONCAT_LIMIT}) */")
-        packed, rows, limit = super(sql)
-        raise Truncated, "a batch of #{rows} rows is over max_allowed_packet" if rows.positive? && (packed.nil? || packed.bytesize > limit - 1024)
+        packed, rows, limit = super(with_concat_limit(sql.sub("SELECT", "SELECT #{EFFECTIVE_LIMIT},"))).rotate
+        return [packed, rows] if rows.zero? || (packed && packed.bytesize < limit - 1024)
 
-        [packed, rows]
+        raise Oversized, "a batch of #{rows} rows is over max_allowed_packet"
+      end
+
+      def with_concat_limit(sql)
+        return "SET STATEMENT #{CONCAT_LIMIT} FOR #{sql}" if connection.mariadb?
+
+        sql.sub("SELECT", "SELECT /*+ SET_VAR(#{CONCAT_LIMIT}) */")
       end
 
       # IFNULL would print a FLOAT with six digits.

@@ -7,8 +7,6 @@ module Recommendable
       COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
       COPY_TRAILER = "\xFF\xFF".b.freeze
 
-      def aborted? = connection.transaction_open?
-
       def blob(bytes) = "decode('#{bytes.unpack1("H*")}', 'hex')"
 
       def select_blob(column) = "encode(#{column}, 'base64')"
@@ -38,6 +36,9 @@ module Recommendable
       end
 
       private
+
+      # Inside a transaction, nothing can be tried again.
+      def timed_out?(error) = super && !connection.transaction_open?
 
       def pack(values) = "string_agg(concat(#{values.join(", ',', ")}), ',')"
 

@@ -5,12 +5,10 @@ module Recommendable
     # Reads a relation as packed strings, in ranges of one column. Each batch is a short statement of its own, which
     # suits statement timeouts, poolers and replicas.
     class Batches
-      TOO_LARGE = [Adapters::Truncated, ActiveRecord::QueryCanceled, ActiveRecord::StatementTimeout].freeze
-
       # Yields +keys+, in halves if they make too large a batch.
       def self.halving(keys, &block)
         yield keys
-      rescue *TOO_LARGE
+      rescue Adapters::Oversized
         raise if keys.one?
 
         keys.each_slice(keys.size.fdiv(2).ceil) { halving(_1, &block) }
@@ -51,18 +49,16 @@ module Recommendable
         packed, rows = whole([above, @key.lteq(quoted(upper))].compact.inject(:and))
         @dense = upper.is_a?(Integer) && rows > @size / 2 && (lower.nil? || upper - lower <= @size * 2)
         [upper, packed, rows]
-      rescue *TOO_LARGE
-        raise if @size == 1 || aborted_transaction?
+      rescue Adapters::Oversized
+        raise if @size == 1
 
-        @size /= 2
+        @size = (@size + 3) / 4
         retry
       end
 
       def bound(above, last)
         pick(@keys.where(above).where(@key.lteq(quoted(last))).order(@key.asc).offset(@size - 1)) || last
       end
-
-      def aborted_transaction? = @relation.klass.with_connection { Adapters.for(_1).aborted? }
 
       def pick(keys)
         keys.klass.with_connection { |connection| connection.uncached { connection.select_value(keys.limit(1).to_sql) } }

@@ -13,8 +13,6 @@ use crate::lists::Neighbor;
 use crate::simd::Simd;
 use crate::{Progress, Result};
 
-const BOOST: f32 = 10.0;
-
 #[derive(Serialize, Deserialize)]
 pub struct Als {
     items: Factors,
@@ -56,8 +54,11 @@ impl Als {
         )?;
         // On little data, strong regularization would shrink every vector to nothing.
         let derived = (0.15 * (likes[0].nnz() as f32).sqrt()).clamp(0.1, 40.0);
-        let problem =
-            Confidence { gram: Vec::new(), regularization: options.regularization.unwrap_or(derived), boost: BOOST };
+        let problem = Confidence {
+            gram: Vec::new(),
+            regularization: options.regularization.unwrap_or(derived),
+            boost: options.confidence,
+        };
         progress.expect(2 * options.iterations as u64);
         alternate(&likes, problem, options.factors, options.iterations, options.item_similarity.simd, progress)
     }

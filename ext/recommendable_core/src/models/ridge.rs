@@ -20,7 +20,7 @@ const LOADING: f32 = 1.5;
 /// An item's few ratings cannot tell many weights apart, so it gets at most this many predictors for each.
 const PREDICTORS_A_RATING: usize = 8;
 /// Prefers predictors that share more than one user.
-const SHRINKAGE: f64 = 1.0;
+const SHRINKAGE: f64 = 2.0;
 const EFFORT: (usize, f32) = (50, 1e-3);
 
 /// Each item's weights toward other items: the largest by size.
@@ -67,7 +67,7 @@ fn defaults(counts: &[u32]) -> (usize, f32) {
     let rated = counts.iter().filter(|&&count| count > 0).count().max(1);
     let average = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 / rated as f32;
     let density = (average / 20.0).log10().clamp(0.0, 1.0);
-    ((150.0 + 150.0 * density) as usize, 8.0 + 12.0 * density)
+    ((200.0 + 100.0 * density) as usize, 10.0 + 10.0 * density)
 }
 
 /// One thread's scratch space.

@@ -1,0 +1,78 @@
+# frozen_string_literal: true
+
+RSpec.describe "Candidates and erasure" do
+  include Library
+
+  on_databases do
+    context "where users follow users" do
+      let(:names) { %w[ann bob cat dan eve] }
+
+      before do
+        table :users, { id: :string }, blocks: :string
+        table :follows, user_id: :string, followee_id: :string
+        model(:Follow) { belongs_to :followee, class_name: "User" }
+        model(:User) { has_many :follows }
+        names.each { User.create!(id: _1) }
+        names.permutation(2) { |user_id, followee_id| Follow.create!(user_id:, followee_id:) }
+        Follow.where(user_id: "ann", followee_id: %w[dan eve]).delete_all
+      end
+
+      def follow(**options)
+        User.acts_as_recommendable :followees, through: :follows, metric: :cosine,
+                                               candidates: ->(user) { User.where.not(id: user&.blocks.to_s.split) }, **options
+        Recommendable.recompute
+      end
+
+      def shown_to(name)
+        reader = user(name)
+        [reader.similar_users, reader.similar_followees, reader.recommended_followees(include_seen: true),
+         User.similar_items_for([reader])[reader], reader.explain_recommendation(user("dan")).keys].map { _1.map(&:id).sort }
+      end
+
+      it "suggests nobody to themselves" do
+        follow
+        expect(shown_to("ann")).to eq([*[%w[bob cat dan eve]] * 4, %w[bob cat]])
+      end
+
+      it "shows a blocked user in no list, filler or explanation" do
+        follow
+        user("ann").update!(blocks: "bob eve")
+        expect(shown_to("ann")).to eq([*[%w[cat dan]] * 4, %w[cat]])
+        expect(User.create!(id: "new", blocks: "bob").recommended_followees.ids).to match_array(names - %w[bob])
+      end
+
+      it "shows an erased user in no read at once, and keeps no byte of them after a recompute" do
+        follow(algorithm: :user_knn)
+        stored = -> { connection.select_rows("SELECT record_key, list FROM recommendable_lists").flatten.map { database == :postgresql ? connection.unescape_bytea(_1) : _1.b }.join }
+        User.delete("bob")
+        expect([shown_to("ann").flatten, stored.call]).to match([satisfy { _1.exclude?("bob") }, include("bob")])
+        Recommendable.recompute
+        expect(stored.call).not_to include("bob")
+      end
+    end
+
+    context "with books" do
+      before do
+        library(metric: :cosine)
+        ladder 4
+        Recommendable.recompute
+      end
+
+      it "narrows the lists of the kind that it returns" do
+        recommend(candidates: -> { Book.where(id: 3..) })
+        expect([book(1).similar_books, user(1).recommended_books, Book.popular_items, user(1).similar_users].map(&:ids))
+          .to eq([[3, 4], [3, 4], [3, 4], [2, 3, 4]])
+      end
+
+      it "takes a lambda for each list" do
+        recommend(candidates: { recommended_items: ->(user) { Book.where(id: (user.id + 3)..) } })
+        expect([book(1).similar_books.ids, user(1).recommended_books.ids]).to eq([[2, 3, 4], [4]])
+      end
+
+      it "explains a lambda that expected another subject" do
+        recommend(candidates: ->(user) { Book.where(title: user.name) })
+        expect { book(1).similar_books }.to raise_error(Recommendable::OptionError, /asked about Book, which has no name/)
+      end
+    end
+  end
+end

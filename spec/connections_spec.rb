@@ -1,0 +1,118 @@
+# frozen_string_literal: true
+
+RSpec.describe "Connections" do
+  include Library
+
+  def install_and_rate(base, ratings)
+    @connection = base.lease_connection
+    CreateRecommendableTables.new.exec_migration(connection, :up)
+    table :users
+    table :books
+    table :ratings, user_id: :bigint, book_id: :bigint, stars: :integer
+    rate ratings
+  end
+
+  on_databases :sqlite do
+    around { |example| Dir.mktmpdir { |folder| Dir.chdir(folder) { example.run } } }
+
+    after do
+      handler = ActiveRecord::Base.connection_handler
+      handler.connection_pool_list(:all).each { handler.remove_connection_pool("Elsewhere", role: _1.role, shard: _1.shard) }
+    end
+
+    def models_on(**connections)
+      model(:Elsewhere) { self.abstract_class = true }.connects_to(**connections)
+      model :Book, Elsewhere
+      model(:Rating, Elsewhere) { belongs_to :book }
+      model(:User, Elsewhere) { has_many :ratings }
+      recommend(metric: :cosine)
+    end
+
+    def file(name, **options) = { adapter: "sqlite3", database: File.expand_path("#{name}.sqlite3"), **options }
+
+    it "keeps its tables on the models' own database" do
+      models_on database: { writing: file(:second) }
+      install_and_rate Elsewhere, 1 => { 1 => 5, 2 => 5 }
+      Recommendable.recompute
+      expect(book(1).similar_books.ids).to eq([2])
+      expect(ActiveRecord::Base.lease_connection.select_value("SELECT COUNT(*) FROM recommendable_builds")).to eq(0)
+    end
+
+    it "builds every shard, and reads the current one" do
+      models_on shards: { one: { writing: file(:one) }, two: { writing: file(:two) } }
+      shards = { one: 2, two: 3 }
+      shards.each { |shard, id| Elsewhere.connected_to(shard:) { install_and_rate Elsewhere, 1 => { 1 => 5, id => 5 } } }
+      expect(Recommendable.recompute.size).to eq(2)
+      expect(Elsewhere.connected_to(shard: :two) { Recommendable.recompute }.size).to eq(1)
+      shards.each do |shard, id|
+        expect(Elsewhere.connected_to(shard:) { [book(1).similar_books.ids, Book.recommended_for([1]).ids] }).to all(eq([id]))
+      end
+    end
+
+    it "reads and recomputes under a read-only role" do
+      models_on database: { writing: file(:main), reading: file(:main, replica: true, readonly: true) }
+      install_and_rate Elsewhere, 1 => { 1 => 5, 2 => 5 }, 2 => { 1 => 5 }
+      ActiveRecord::Base.connected_to(role: :reading) do
+        Recommendable.recompute
+        expect([book(1).similar_books.ids, user(2).recommended_books.ids]).to all(eq([2]))
+      end
+    end
+  end
+
+  on_databases :postgresql, :mysql do
+    it "shrinks its batches to fit a statement timeout" do
+      sleep = database == :mysql ? "SLEEP(0.01)" : "length(pg_sleep(0.01 + stars * 0)::text)"
+      library(metric: :cosine, score: Arel.sql("stars + #{sleep}"))
+      ladder 10
+      setting = connection.try(:mariadb?) ? "max_statement_time = 0.3" : "max_execution_time = 300"
+      connection.execute("SET #{database == :mysql ? setting : "statement_timeout = 300"}")
+      expect(Recommendable.recompute.first.counts).to include(rows: 55, ratings: 55)
+    end
+  end
+
+  on_databases :mysql do
+    it "shrinks a batch that the server would cut short" do
+      table :users
+      table :books, { id: "varchar(700) CHARACTER SET ascii" }
+      table :ratings, user_id: :bigint, book_id: "varchar(700) CHARACTER SET ascii", stars: :integer
+      model :Book
+      model(:Rating) { belongs_to :book }
+      model(:User) { has_many :ratings }
+      recommend(build: :similar_items)
+      # Commas take three bytes each in a batch.
+      books = ("a".."j").index_with(5).transform_keys { _1.ljust(700, ",") }
+      users = (connection.select_value("SELECT @@max_allowed_packet") / 20_000) + 1
+      (1..users).each_slice(500) { rate _1.index_with(books) }
+      expect(Recommendable.recompute.first.counts).to include(ratings: users * 10, orphaned: 0)
+    end
+  end
+
+  on_databases :postgresql do
+    def server(name) = ENV.fetch("RECOMMENDABLE_#{name}_URL") { skip "needs bin/with-servers" }
+
+    before do
+      library(metric: :cosine)
+      ladder 3
+    end
+
+    it "works through a transaction pooler" do
+      ActiveRecord::Base.establish_connection("#{server("POOLER")}&prepared_statements=false&advisory_locks=false")
+      Recommendable.recompute
+      expect([book(1).similar_books.ids, user(1).recommended_books.ids]).to all(eq([2, 3]))
+    end
+
+    it "reads ratings from a replica, and writes to the primary" do
+      handler = ActiveRecord::Base.connection_handler
+      replica = handler.establish_connection("#{server("REPLICA")}&replica=true", role: :reading).lease_connection
+      position = connection.select_value("SELECT pg_current_wal_lsn()")
+      Timeout.timeout(60) { sleep 0.05 until replica.select_value("SELECT pg_last_wal_replay_lsn() >= '#{position}'") }
+      Recommendable.config.reading_role = :reading
+      ActiveRecord::Base.transaction do
+        rate 9 => { 1 => 5 }
+        expect([Recommendable.recompute.first.ratings, book(1).similar_books.ids]).to eq([6, [2, 3]])
+      end
+    ensure
+      handler.remove_connection_pool("ActiveRecord::Base", role: :reading)
+    end
+  end
+end

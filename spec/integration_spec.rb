@@ -1,0 +1,129 @@
+# frozen_string_literal: true
+
+require "active_job"
+require "csv"
+
+RSpec.describe "What an app builds on" do
+  include Library
+
+  on_databases :sqlite do
+    before do
+      library(metric: :cosine)
+      ladder 3
+    end
+
+    def events(name, &block)
+      [].tap { |seen| ActiveSupport::Notifications.subscribed(->(event) { seen << event.payload }, name, &block) }
+    end
+
+    it "announces builds and reads" do
+      expect(events("build.recommendable") { Recommendable.recompute }).to match([include(build: have_attributes(ratings: 6))])
+      expect(events("read.recommendable") { book(1).similar_books }).to eq([{ recommender: "User.books", operation: :similar_items }])
+    end
+
+    it "has a cache version that changes with each build" do
+      versions = [Recommendable.cache_version, *Array.new(2) { Recommendable.recompute.first.cache_version }]
+      expect(versions.uniq).to match([nil, String, Recommendable.cache_version(User, :books)])
+    end
+
+    it "keeps a fragment cache from serving one list for another" do
+      connection.add_column :books, :updated_at, :datetime
+      Book.reset_column_information
+      Recommendable.recompute
+      expect([1, 2, 1].map { book(_1).similar_books.cache_key }.uniq.size).to eq(2)
+    end
+
+    describe Recommendable::RecomputeJob do
+      before { described_class.logger = Logger.new(nil) }
+
+      it "recomputes from serialized arguments, on the configured queue" do
+        Recommendable.config.queue = :slow
+        job = described_class.new("User", "books")
+        ActiveJob::Base.execute(JSON.parse(job.serialize.to_json))
+        expect([job.queue_name, book(1).similar_books.ids]).to eq(["slow", [2, 3]])
+      end
+
+      it "lets a running recompute be" do
+        Recommendable::Store::Lease.hold(Recommendable::Registry.all.first.store(nil)) { described_class.perform_now }
+        expect(Recommendable.status).to be_empty
+      end
+    end
+
+    describe Recommendable::TestHelper do
+      include described_class
+
+      it "stubs lists as relations with scores, with no build" do
+        stub_similar_items book(1), [book(3), book(2)]
+        stub_similar_users user(1), { user(3) => 0.4 }
+        stub_recommended_items user(1), [book(3), book(2)]
+        stub_popular_items Book, [book(2)]
+        expect([book(1).similar_books.where.not(id: 0).ids, scored(user(1).similar_users)]).to eq([[3, 2], [[3, 0.4]]])
+        expect([user(1).recommended_books(exclude: 3).ids, Book.popular_items.ids, book(2).similar_books.ids]).to eq([[2], [2], []])
+      end
+
+      it "stubs predictions" do
+        stub_predicted_ratings user(1), { book(2) => 4.5 }
+        expect([user(1).predicted_rating(book(2)), user(1).predicted_ratings([book(2)])]).to eq([4.5, { book(2) => 4.5 }])
+      end
+
+      2.times do |round|
+        it "forgets its stubs, round #{round}" do
+          expect(book(1).similar_books).to be_empty
+          stub_similar_items book(1), [book(2)]
+        end
+      end
+    end
+  end
+
+  on_databases do
+    describe "export" do
+      around { |example| Dir.mktmpdir { |folder| Dir.chdir(folder) { example.run } } }
+
+      def export(**env) = Recommendable::Tasks.new(env.transform_keys(&:to_s), StringIO.new).run(:export)
+
+      def text_keys(keys)
+        table :users
+        table :books, { id: :string }
+        table :ratings, user_id: :bigint, book_id: :string, stars: :integer
+        model :Book
+        model(:Rating) { belongs_to :book }
+        model(:User) { has_many :ratings }
+        recommend(metric: :cosine)
+        rate 1 => keys.index_with(5)
+        Recommendable.recompute
+      end
+
+      it "writes keys that stay text in a spreadsheet" do
+        text_keys ["007", "=1+1", "@a", "AAPL", "SEPT2", "é,\"x"]
+        export(FILE: "out.csv")
+        rows = CSV.read("out.csv", encoding: "bom|utf-8")
+        expect(rows.first(2)).to eq([%w[record neighbor score], %w['007 '=1+1 1.0]])
+        expect(rows.drop(1).map(&:first).tally).to eq(["'007", "'=1+1", "'@a", "AAPL", "'SEPT2", "é,\"x"].index_with(5))
+      end
+
+      it "replaces a table of its own, without records that are gone" do
+        text_keys ["007", "7", "it's"]
+        export(TABLE: "pairs")
+        Book.delete("7")
+        export(TABLE: "pairs")
+        expect(connection.select_rows("SELECT * FROM pairs").sort).to eq([["007", "it's", 1.0], ["it's", "007", 1.0]])
+      end
+
+      it "writes every page of users" do
+        library(metric: :cosine, neighbors: 1)
+        rate((1..450).index_with { { 1 => 5 } })
+        Recommendable.recompute
+        export(FILE: "out.csv", PART: "similar_users")
+        expect(CSV.read("out.csv").drop(1).map { _1.first.to_i }).to match_array(1..450)
+      end
+
+      it "harms neither another table nor an earlier file" do
+        library
+        File.write("out.csv", "earlier")
+        expect { export(TABLE: "ratings") }.to raise_error(SystemExit).and output(/exists, and is not an export/).to_stderr
+        expect { export(FILE: "out.csv") }.to raise_error(SystemExit).and output(/never been built/).to_stderr
+        expect(File.read("out.csv")).to eq("earlier")
+      end
+    end
+  end
+end

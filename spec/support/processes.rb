@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+require "timeout"
+
+# Real child processes, for faults that cannot be staged within one.
+module Processes
+  # Follows a recompute with a block.
+  class Watcher < Recommendable::Reporters::Quiet
+    def initialize(&block)
+      super()
+      @block = block
+    end
+
+    def progress(phase, _fraction) = @block.call(phase)
+  end
+
+  # Returns a lambda that waits for the block's value, which is nil if the child was killed.
+  def child
+    # SQLite's locks do not survive a fork with the file open.
+    ActiveRecord::Base.connection_handler.clear_all_connections!(:all)
+    reader, writer = IO.pipe
+    pid = fork do
+      writer.write(JSON.generate([yield]))
+    rescue StandardError => e
+      writer.write(JSON.generate([e.full_message]))
+    ensure
+      exit!
+    end
+    writer.close
+    -> { result_of(pid, reader) }
+  end
+
+  def result_of(pid, reader)
+    Timeout.timeout(120) { reader.read }.then { JSON.parse(_1).first unless _1.empty? }
+  ensure
+    Process.kill("KILL", pid)
+    Process.wait(pid)
+  end
+
+  def recompute_until(wanted, &action)
+    done = false
+    Recommendable.recompute(reporter: Watcher.new { |phase| (done = true) && action.call if phase == wanted && !done })
+  end
+end
