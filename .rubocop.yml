@@ -38,3 +38,9 @@ Metrics/ParameterLists:
 
 Metrics/BlockLength:
   Exclude: [spec/**/*]
+
+Style/ParallelAssignment:
+  Enabled: false
+
+Naming/VariableNumber:
+  CheckSymbols: false

@@ -15,10 +15,9 @@ task(spec: :compile) { sh "rspec" }
 
 desc "Check that the signatures are valid, cover every method, and hold while the specs run"
 task :rbs do
-  sh "rbs -I sig -r monitor validate --silent"
+  sh "rbs -I sig validate --silent"
   ruby "-Ilib", "spec/support/rbs/coverage.rb"
-  checked = { "RBS_TEST_TARGET" => "Recommendable::*", "RBS_TEST_OPT" => "-I sig -r monitor", "RBS_TEST_LOGLEVEL" => "error",
-              "RECOMMENDABLE_POSTGRES_URL" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil) }
+  checked = { "RBS_TEST_TARGET" => "Recommendable::*", "RBS_TEST_OPT" => "-I sig", "RBS_TEST_LOGLEVEL" => "error" }
   sh checked, "rspec --require rbs/test/setup --tag ~processes --format progress"
 end
 

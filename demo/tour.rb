@@ -5,7 +5,9 @@ movies = [Movie.find_by("title LIKE 'Matrix, The%'"), *popular.limit(2)].compact
 
 movies.each do |movie|
   puts "\nSimilar to #{movie.title}"
-  movie.similar_movies.limit(5).each { puts format("  %<score>.3f  %<title>s", score: _1.similar_score, title: _1.title) }
+  movie.similar_movies.limit(5).each do
+    puts format("  %<score>.3f  %<title>s", score: _1.similar_score, title: _1.title)
+  end
 end
 
 # This user is newer than the build, and gets personal results all the same.

@@ -25,7 +25,9 @@ module Recommendable
 
     # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or a recommender's.
     def evaluate(source = nil, name = nil, train: nil, test: nil, tenant: nil, **options)
-      train || test ? Experiment.evaluate_pair(train, test, options) : Experiment.on(source, name, tenant, options).evaluate
+      return Experiment.evaluate_pair(train, test, options) if train || test
+
+      Experiment.on(source, name, tenant, options).evaluate
     end
 
     def tune(source = nil, name = nil, tenant: nil, **options, &on_trial)

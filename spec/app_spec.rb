@@ -7,11 +7,13 @@ RSpec.describe "In a Rails app" do
     App.create do |app|
       app.write "config/database.yml", "development: { adapter: postgresql, host: #{app.folder} }"
       expect(app.run("Rails.application.eager_load!; puts User.name")).to eq("User\n")
-      expect(app.rails("-T", "recommendable").scan(/recommendable:(\w+) +# \w/).flatten).to eq(%w[evaluate export recompute status tune])
+      expect(app.rails("-T", "recommendable").scan(/recommendable:(\w+) +# \w/).flatten)
+        .to eq(%w[evaluate export recompute status tune])
     end
     App.create do |app|
       app.rails "db:migrate"
-      expect(app.try("recommendable:recompute")).to match([/generate recommendable:install/, have_attributes(exitstatus: 1)])
+      expect(app.try("recommendable:recompute"))
+        .to match([/generate recommendable:install/, have_attributes(exitstatus: 1)])
     end
   end
 
@@ -56,12 +58,14 @@ RSpec.describe "In a Rails app" do
 
     it "evaluates and tunes" do
       expect(app.rails("recommendable:evaluate", "K=5")).to include("The top 5 for", "RMSE", "do better than")
-      expect(app.rails("recommendable:tune")).to match(/nDCG [\d.]+  as it is.*(acts_as_recommendable :movies, through|Nothing did)/m)
+      expect(app.rails("recommendable:tune"))
+        .to match(/nDCG [\d.]+  as it is.*(acts_as_recommendable :movies, through|Nothing did)/m)
       expect(app.try("recommendable:evaluate", "SPLIT=tim").first).to match(/Did you mean :time\?/)
     end
 
     it "loads its schema" do
-      expect(app.rails("db:schema:load", "DATABASE_URL=sqlite3:db/other.sqlite3", "recommendable:status")).to include("never built")
+      expect(app.rails("db:schema:load", "DATABASE_URL=sqlite3:db/other.sqlite3", "recommendable:status"))
+        .to include("never built")
     end
 
     it "serves from forked Puma workers, before and after they recompute" do

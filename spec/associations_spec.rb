@@ -14,7 +14,8 @@ RSpec.describe "Associations" do
       Book.where(id: 1).update_all(type: "Novel")
       User.where(id: 1).update_all(type: "Admin")
       Recommendable.recompute
-      expect([Novel.first.similar_books.ids, book(2).similar_books.map(&:class), Admin.first.similar_users.ids]).to eq([[2], [Novel], [2]])
+      expect([Novel.first.similar_books.ids, book(2).similar_books.map(&:class), Admin.first.similar_users.ids])
+        .to eq([[2], [Novel], [2]])
     end
 
     it "works with STI, with the macro on subclasses" do
@@ -75,7 +76,8 @@ RSpec.describe "Associations" do
 
         it "asks which recommender a shared name means" do
           expect(%i[books movies].map { user(1).similar_users(by: _1).ids }).to eq([[2], [3]])
-          expect { user(1).similar_users }.to raise_error(Recommendable::OptionError, /by: "User.books" or by: "User.movies"/)
+          expect { user(1).similar_users }
+            .to raise_error(Recommendable::OptionError, /by: "User.books" or by: "User.movies"/)
         end
 
         it "rebuilds one and leaves the other alone" do
@@ -98,7 +100,8 @@ RSpec.describe "Associations" do
       add User, 1..4
       links Follow, [1, 3], [1, 4], [2, 3], [3, 1]
       Recommendable.recompute
-      expect([user(1).similar_users.ids, user(3).similar_followees.ids, user(3).similar_users.ids]).to eq([[2], [4], []])
+      expect([user(1).similar_users.ids, user(3).similar_followees.ids, user(3).similar_users.ids])
+        .to eq([[2], [4], []])
     end
 
     it "reads has_and_belongs_to_many, with custom names, in bounded batches" do
@@ -110,7 +113,7 @@ RSpec.describe "Associations" do
                                           association_foreign_key: :volume
         acts_as_recommendable :volumes, metric: :jaccard
       end
-      { 1 => [1, 2], 2 => [1, 2, 3], 3 => [1], 4 => [1] }.each { |id, volume_ids| User.create!(id:).volume_ids = volume_ids }
+      [[1, 2], [1, 2, 3], [1], [1]].each { User.create!.volume_ids = _1 }
       connection.execute("INSERT INTO shelves VALUES (NULL, 1)")
       Recommendable.config.batch_size = 2
       expect(Recommendable.recompute.first.counts).to include(ratings: 7, null_key: 1)

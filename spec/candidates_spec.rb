@@ -18,15 +18,21 @@ RSpec.describe "Candidates and erasure" do
       end
 
       def follow(**options)
-        User.acts_as_recommendable :followees, through: :follows, metric: :cosine,
-                                               candidates: ->(user) { User.where.not(id: user&.blocks.to_s.split) }, **options
+        candidates = ->(user) { User.where.not(id: user&.blocks.to_s.split) }
+        User.acts_as_recommendable :followees, through: :follows, metric: :cosine, candidates:, **options
         Recommendable.recompute
       end
 
       def shown_to(name)
         reader = user(name)
-        [reader.similar_users, reader.similar_followees, reader.recommended_followees(include_seen: true),
-         User.similar_items_for([reader])[reader], reader.explain_recommendation(user("dan")).keys].map { _1.map(&:id).sort }
+        lists = [reader.similar_users, reader.similar_followees, reader.recommended_followees(include_seen: true),
+                 User.similar_items_for([reader])[reader], reader.explain_recommendation(user("dan")).keys]
+        lists.map { _1.map(&:id).sort }
+      end
+
+      def stored
+        blobs = connection.select_rows("SELECT record_key, list FROM recommendable_lists").flatten
+        blobs.map { database == :postgresql ? connection.unescape_bytea(_1) : _1.b }.join
       end
 
       it "suggests nobody to themselves" do
@@ -43,11 +49,10 @@ RSpec.describe "Candidates and erasure" do
 
       it "shows an erased user in no read at once, and keeps no byte of them after a recompute" do
         follow(algorithm: :user_knn)
-        stored = -> { connection.select_rows("SELECT record_key, list FROM recommendable_lists").flatten.map { database == :postgresql ? connection.unescape_bytea(_1) : _1.b }.join }
         User.delete("bob")
-        expect([shown_to("ann").flatten, stored.call]).to match([satisfy { _1.exclude?("bob") }, include("bob")])
+        expect([shown_to("ann").flatten, stored]).to match([satisfy { _1.exclude?("bob") }, include("bob")])
         Recommendable.recompute
-        expect(stored.call).not_to include("bob")
+        expect(stored).not_to include("bob")
       end
     end
 
@@ -71,7 +76,8 @@ RSpec.describe "Candidates and erasure" do
 
       it "explains a lambda that expected another subject" do
         recommend(candidates: ->(user) { Book.where(title: user.name) })
-        expect { book(1).similar_books }.to raise_error(Recommendable::OptionError, /asked about Book, which has no name/)
+        expect { book(1).similar_books }
+          .to raise_error(Recommendable::OptionError, /asked about Book, which has no name/)
       end
     end
   end

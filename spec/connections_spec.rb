@@ -17,7 +17,9 @@ RSpec.describe "Connections" do
 
     after do
       handler = ActiveRecord::Base.connection_handler
-      handler.connection_pool_list(:all).each { handler.remove_connection_pool("Elsewhere", role: _1.role, shard: _1.shard) }
+      handler.connection_pool_list(:all).each do
+        handler.remove_connection_pool("Elsewhere", role: _1.role, shard: _1.shard)
+      end
     end
 
     def models_on(**connections)
@@ -41,11 +43,14 @@ RSpec.describe "Connections" do
     it "builds every shard, and reads the current one" do
       models_on shards: { one: { writing: file(:one) }, two: { writing: file(:two) } }
       shards = { one: 2, two: 3 }
-      shards.each { |shard, id| Elsewhere.connected_to(shard:) { install_and_rate Elsewhere, 1 => { 1 => 5, id => 5 } } }
+      shards.each do |shard, id|
+        Elsewhere.connected_to(shard:) { install_and_rate Elsewhere, 1 => { 1 => 5, id => 5 } }
+      end
       expect(Recommendable.recompute.size).to eq(2)
       expect(Elsewhere.connected_to(shard: :two) { Recommendable.recompute }.size).to eq(1)
       shards.each do |shard, id|
-        expect(Elsewhere.connected_to(shard:) { [book(1).similar_books.ids, Book.recommended_for([1]).ids] }).to all(eq([id]))
+        expect(Elsewhere.connected_to(shard:) { [book(1).similar_books.ids, Book.recommended_for([1]).ids] })
+          .to all(eq([id]))
       end
     end
 

@@ -27,7 +27,8 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "other case and order" => "ID,Stars,Book ID,Note,USER_ID\n1,4.5,10,,1\n2,3,20,\"a, b\",1\n3,1,10,,2\n4,5,30,,2\n",
     "unknown names" => "kunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
     "quotes and spaces" => "\"1\", 10, 4.5\n\"1\", 20, 3\n\"2\", 10, 1\n\"2\", 30, 5\n",
-    "a later rating first" => "user,item,score,date\n1,10,4.5,2024-02-01 10:00\n1,10,2,2024-01-31\n1,20,3,\n2,10,1,\n2,30,5,\n"
+    "a later rating first" =>
+      "user,item,score,date\n1,10,4.5,2024-02-01 10:00\n1,10,2,2024-01-31\n1,20,3,\n2,10,1,\n2,30,5,\n"
   }.each do |form, text|
     it("reads #{form}") { expect(lists(read(text))).to eq(clean) }
   end
@@ -37,7 +38,9 @@ RSpec.describe Recommendable::Dataset, ".read" do
   end
 
   it "reads a folder of Netflix Prize files" do
-    { 10 => "1,4.5,\n2,1,", 20 => "1,3,", 30 => "2,5," }.each { |id, rows| File.write("mv_#{id}.txt", "#{id}:\n#{rows}\n") }
+    { 10 => "1,4.5,\n2,1,", 20 => "1,3,", 30 => "2,5," }.each do |id, rows|
+      File.write("mv_#{id}.txt", "#{id}:\n#{rows}\n")
+    end
     expect(lists(described_class.read(Pathname.pwd))).to eq(clean)
   end
 
@@ -75,11 +78,14 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "hello\nworld\n" => /expected a user and an item on each line/,
     "1,2\n1,#{"x" * 2_000_000}\n" => /ratings.csv:2: the line is over 1048576 bytes/
   }.each do |text, message|
-    it("names the fault in #{text[0, 30].inspect}") { expect { read(text) }.to raise_error(Recommendable::InputError, message) }
+    it "names the fault in #{text[0, 30].inspect}" do
+      expect { read(text) }.to raise_error(Recommendable::InputError, message)
+    end
   end
 
   it "names a file that is missing or cut short" do
-    expect { described_class.read("nowhere.csv") }.to raise_error(Recommendable::InputError, /nowhere.csv: No such file/)
+    expect { described_class.read("nowhere.csv") }
+      .to raise_error(Recommendable::InputError, /nowhere.csv: No such file/)
     expect { read(Zlib.gzip("1,2\n" * 9)[...-9], name: "cut.gz") }.to raise_error(Recommendable::InputError, /cut.gz: /)
   end
 end

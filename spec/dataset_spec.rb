@@ -91,7 +91,9 @@ RSpec.describe Recommendable::Dataset do
       { neighbors: 0 } => "neighbors: must be an integer from 1 to 100000, not 0.",
       { shrinkage: Float::NAN } => /shrinkage: must be a number/
     }.each do |options, message|
-      it("refuses #{options}") { expect { classic.similar_items(**options) }.to raise_error(Recommendable::OptionError, message) }
+      it "refuses #{options}" do
+        expect { classic.similar_items(**options) }.to raise_error(Recommendable::OptionError, message)
+      end
     end
   end
 

@@ -6,17 +6,20 @@ RSpec.describe "Evaluation" do
   # Ten groups of users, each with twelve items of its own.
   let(:groups) do
     random = Random.new(1)
-    dataset((1..300).flat_map { |user| (0..11).to_a.sample(7, random:).map { [user, (user % 10 * 12) + _1, 4 + (_1 % 2)] } })
+    picks = (1..300).flat_map { |user| [user].product((0..11).to_a.sample(7, random:)) }
+    dataset(picks.map { |user, pick| [user, (user % 10 * 12) + pick, 4 + (pick % 2)] })
   end
 
   it "matches figures worked out by hand" do
     # Popularity runs a, b, c, d, e. User 1 has seen a and gets b, c, d; user 2 is new and gets a, b, c.
-    train = dataset([[1, :a], *%i[a b c d e].each_with_index.flat_map { |item, rank| (10..14 - rank).map { [_1, item] } }])
+    raters = { a: [1, *10..14], b: [*10..13], c: [*10..12], d: [10, 11], e: [10] }
+    train = dataset(raters.flat_map { |item, users| users.product([item]) })
     test = dataset([[1, :b], [1, :d], [1, :e], [1, :new], [2, :b], [14, :e]])
     result = Recommendable.evaluate(train:, test:, k: 3, algorithm: :popular)
 
     second = 1 / Math.log2(3)
-    expected = { ndcg: ((1.5 / (1.5 + second)) + second) / 3, recall: (0.5 + 1) / 3, precision: 1 / 3r, hit_rate: 2 / 3r, coverage: 0.8 }
+    expected = { ndcg: ((1.5 / (1.5 + second)) + second) / 3, recall: (0.5 + 1) / 3, precision: 1 / 3r,
+                 hit_rate: 2 / 3r, coverage: 0.8 }
     expect(result).to have_attributes(users: 3, rmse: nil, **expected.transform_values { be_within(1e-12).of(_1) })
   end
 
@@ -45,18 +48,21 @@ RSpec.describe "Evaluation" do
   end
 
   it "says why it cannot evaluate" do
-    expect { Recommendable.evaluate(groups, split: :time) }.to raise_error(Recommendable::InputError, /needs ratings with different timestamps/)
+    expect { Recommendable.evaluate(groups, split: :time) }
+      .to raise_error(Recommendable::InputError, /needs ratings with different timestamps/)
     expect { Recommendable.evaluate(dataset([])) }.to raise_error(Recommendable::InputError, /nothing to evaluate on/)
   end
 
   it "prints a table beside the baseline and the similar-items lists" do
-    expect(Recommendable.evaluate(groups).to_s).to include("most popular", "similar items", "of users got at least one", "do better than")
+    expect(Recommendable.evaluate(groups).to_s)
+      .to include("most popular", "similar items", "of users got at least one", "do better than")
   end
 
   describe "tuning" do
     it "finds better options than bad ones" do
       result = Recommendable.tune(groups, algorithm: :popular)
-      expect(result).to have_attributes(options: include(:algorithm), ndcg: be > 3 * result.previous_ndcg, complete: true)
+      expect(result)
+        .to have_attributes(options: include(:algorithm), ndcg: be > 3 * result.previous_ndcg, complete: true)
       expect(Recommendable.evaluate(groups, **result.options).ndcg).to be > 0.5
     end
 

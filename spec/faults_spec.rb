@@ -14,7 +14,10 @@ RSpec.describe "Faults" do
 
   def whole(number) = [(2 + number..21).step(2).to_a] * 2
 
-  def stored_builds = ["id FROM recommendable_builds", "DISTINCT build_id FROM recommendable_lists"].map { connection.select_values("SELECT #{_1}") }
+  def stored_builds
+    [connection.select_values("SELECT id FROM recommendable_builds"),
+     connection.select_values("SELECT DISTINCT build_id FROM recommendable_lists")]
+  end
 
   def expect_recovery
     build = Recommendable.recompute.first
@@ -66,8 +69,12 @@ RSpec.describe "Faults" do
     end
 
     def in_another_process(code)
-      script = "require 'logger'; require 'active_record'; require 'recommendable'; ActiveRecord::Base.establish_connection(ARGV[0]);" \
-               "class User < ActiveRecord::Base; acts_as_recommendable :books; end; #{code}"
+      script = <<~RUBY
+        %w[logger active_record recommendable].each { require _1 }
+        ActiveRecord::Base.establish_connection(ARGV[0])
+        class User < ActiveRecord::Base; acts_as_recommendable :books; end
+        #{code}
+      RUBY
       Open3.capture2e(RbConfig.ruby, "-I#{App::ROOT}/lib", "-e", script, Databases::URLS[database]).first
     end
 
@@ -86,7 +93,11 @@ RSpec.describe "Faults" do
       readers = Array.new(2) do
         child do
           seen = []
-          seen |= answers.tap { Rating.create!(user_id: 9, book_id: 30, stars: 5) && sleep(0.005) } until File.exist?(stop)
+          until File.exist?(stop)
+            seen |= answers
+            Rating.create!(user_id: 9, book_id: 30, stars: 5)
+            sleep 0.005
+          end
           seen.sort
         end
       end
@@ -126,13 +137,15 @@ RSpec.describe "Faults" do
         replaced = true
         Recommendable.recompute
       end
-      ids = ActiveSupport::Notifications.subscribed(replace, "sql.active_record") { Book.recommended_for([1], fallback: false).ids }
+      ids = ActiveSupport::Notifications.subscribed(replace, "sql.active_record") do
+        Book.recommended_for([1], fallback: false).ids
+      end
       expect(ids.sort).to eq(whole(1).last)
     end
   end
 
   on_databases :postgresql, :mysql do
-    { "reading" => /COUNT\(\*\).* FROM .ratings/, "writing" => /UPDATE recommendable_builds/ }.each do |moment, statement|
+    { reading: /COUNT.* FROM .ratings/, writing: /UPDATE recommendable_builds/ }.each do |moment, statement|
       it "survives a connection that is dropped while #{moment}" do
         library(metric: :cosine)
         generation 0
@@ -146,12 +159,12 @@ RSpec.describe "Faults" do
     end
 
     def dropping_after(statement, &block)
-      ask, drop = database == :mysql ? ["CONNECTION_ID()", "KILL %d"] : ["pg_backend_pid()", "SELECT pg_terminate_backend(%d, 5000)"]
-      own = connection.select_value("SELECT #{ask}")
+      own = connection.select_value(database == :mysql ? "SELECT CONNECTION_ID()" : "SELECT pg_backend_pid()")
+      drop = database == :mysql ? "KILL #{own}" : "SELECT pg_terminate_backend(#{own}, 5000)"
       subscriber = lambda do |event|
         next unless own && event.payload[:sql].match?(statement)
 
-        Thread.new { ActiveRecord::Base.with_connection { _1.execute(format(drop, own)) } }.join
+        Thread.new { ActiveRecord::Base.with_connection { _1.execute(drop) } }.join
         own = nil
       end
       ActiveSupport::Notifications.subscribed(subscriber, "sql.active_record", &block)

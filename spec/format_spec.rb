@@ -26,7 +26,8 @@ RSpec.describe "The stored format" do
 
         it "says that it is truncated" do
           rewrite(kind) { _1[...-1] }
-          expect { instance_exec(&read) }.to raise_error(Recommendable::FormatError, /is truncated.*recommendable:recompute/)
+          expect { instance_exec(&read) }
+            .to raise_error(Recommendable::FormatError, /is truncated.*recommendable:recompute/)
         end
 
         it "says that it is newer" do
@@ -42,12 +43,15 @@ RSpec.describe "The stored format" do
         library(algorithm: algorithm.to_sym)
         rate Library::CLASSIC
         store = Recommendable::Registry.all.first.store(nil)
-        id = store.builds.insert(state: "active", token: SecureRandom.hex(12), format_version: 1, details: stored["details"])
-        stored["lists"].each { |kind, rows| store.lists.insert(id, kind, rows.map { |key, list| [key.b, list.unpack1("m")] }) }
+        id = store.builds.insert(state: "active", token: algorithm, format_version: 1, details: stored["details"])
+        stored["lists"].each do |kind, rows|
+          store.lists.insert(id, kind, rows.map { |key, list| [key.b, list.unpack1("m")] })
+        end
 
         expect(scored(book(1).similar_books)).to list(stored["similar_books"])
         expect(scored(user(1).similar_users)).to list(stored["similar_users"])
-        expect(scored(user(2).recommended_books, :recommendation_score)).to list(stored["recommended_books"], within: 1e-4)
+        expect(scored(user(2).recommended_books, :recommendation_score))
+          .to list(stored["recommended_books"], within: 1e-4)
         expect(user(2).predicted_rating(3)).to be_within(1e-3).of(stored["predicted_rating"])
         expect(Recommendable::Status.all.join).to include("read 11 ratings of 6 items by 4 users")
       end
@@ -56,7 +60,8 @@ RSpec.describe "The stored format" do
 
   it "reads version 1 lists with every kind of key" do
     uuid = "8a345678-1234-4234-8234-123456789012"
-    lists = { 7 => [0, "07000000"], -2 => [1, "feffffffffffffff"], uuid => [2, uuid.delete("-")], "é" => [3, "0200c3a9"] }
+    lists = { 7 => [0, "07000000"], -2 => [1, "feffffffffffffff"], uuid => [2, uuid.delete("-")],
+              "é" => [3, "0200c3a9"] }
     lists.each do |key, (width, hex)|
       expect(Recommendable::Native.unpack([1, width, 1, 0.5, hex].pack("CCVeH*"))).to eq([[key], [0.5]])
     end

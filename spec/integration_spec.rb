@@ -17,12 +17,14 @@ RSpec.describe "What an app builds on" do
     end
 
     it "announces builds and reads" do
-      expect(events("build.recommendable") { Recommendable.recompute }).to match([include(build: have_attributes(ratings: 6))])
-      expect(events("read.recommendable") { book(1).similar_books }).to eq([{ recommender: "User.books", operation: :similar_items }])
+      expect(events("build.recommendable") { Recommendable.recompute })
+        .to match([include(build: have_attributes(ratings: 6))])
+      expect(events("read.recommendable") { book(1).similar_books })
+        .to eq([{ recommender: "User.books", operation: :similar_items }])
     end
 
     it "has a cache version that changes with each build" do
-      versions = [Recommendable.cache_version, *Array.new(2) { Recommendable.recompute.first.cache_version }]
+      versions = [Recommendable.cache_version] + Array.new(2) { Recommendable.recompute.first.cache_version }
       expect(versions.uniq).to match([nil, String, Recommendable.cache_version(User, :books)])
     end
 
@@ -58,12 +60,14 @@ RSpec.describe "What an app builds on" do
         stub_recommended_items user(1), [book(3), book(2)]
         stub_popular_items Book, [book(2)]
         expect([book(1).similar_books.where.not(id: 0).ids, scored(user(1).similar_users)]).to eq([[3, 2], [[3, 0.4]]])
-        expect([user(1).recommended_books(exclude: 3).ids, Book.popular_items.ids, book(2).similar_books.ids]).to eq([[2], [2], []])
+        expect([user(1).recommended_books(exclude: 3).ids, Book.popular_items.ids, book(2).similar_books.ids])
+          .to eq([[2], [2], []])
       end
 
       it "stubs predictions" do
         stub_predicted_ratings user(1), { book(2) => 4.5 }
-        expect([user(1).predicted_rating(book(2)), user(1).predicted_ratings([book(2)])]).to eq([4.5, { book(2) => 4.5 }])
+        expect([user(1).predicted_rating(book(2)), user(1).predicted_ratings([book(2)])])
+          .to eq([4.5, { book(2) => 4.5 }])
       end
 
       2.times do |round|
@@ -120,7 +124,8 @@ RSpec.describe "What an app builds on" do
       it "harms neither another table nor an earlier file" do
         library
         File.write("out.csv", "earlier")
-        expect { export(TABLE: "ratings") }.to raise_error(SystemExit).and output(/exists, and is not an export/).to_stderr
+        expect { export(TABLE: "ratings") }
+          .to raise_error(SystemExit).and output(/exists, and is not an export/).to_stderr
         expect { export(FILE: "out.csv") }.to raise_error(SystemExit).and output(/never been built/).to_stderr
         expect(File.read("out.csv")).to eq("earlier")
       end

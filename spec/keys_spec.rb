@@ -20,11 +20,13 @@ RSpec.describe "Keys" do
       User.create!(id: 1).stocks = keys.map { Stock.create!(ticker: _1) }
       Recommendable.config.batch_size = 2
       Recommendable.recompute
-      keys.each do |key|
-        similar = Stock.find(key).similar_stocks
-        expect([similar.map(&:ticker), similar.pluck(:ticker), similar.limit(50).map(&:ticker)]).to all(eq(keys.sort - [key]))
-        expect(Stock.similar_items_for([Stock.find(key)]).values.first.map(&:ticker)).to eq(keys.sort - [key])
-      end
+      Stock.find(keys).each { expect(lists_of(_1)).to all(eq(keys.sort - [_1.ticker])) }
+    end
+
+    def lists_of(stock)
+      similar = stock.similar_stocks
+      loaded = [similar, similar.limit(50), Stock.similar_items_for([stock])[stock]]
+      [similar.pluck(:ticker), *loaded.map { _1.map(&:ticker) }]
     end
 
     it "keeps UUIDs" do
@@ -39,7 +41,7 @@ RSpec.describe "Keys" do
 
     it "keeps any text as text" do
       stocks :string, **({ collation: "utf8mb4_bin" } if database == :mysql).to_h
-      expect_round_trip ["a,b", "50%", "%2C", "'); DROP TABLE stocks; --", "\"{x}\"\\", " é😀\n", "NULL", "A", "a", "?", "$1"]
+      expect_round_trip %w[a,b 50% %2C NULL A a ? $1] + ["'); DROP TABLE stocks; --", "\"{x}\"\\", " é😀\n"]
     end
 
     it "keeps integers of any size" do

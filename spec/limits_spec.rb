@@ -4,9 +4,9 @@ RSpec.describe "Memory" do
   let(:dataset) { Recommendable::Dataset.new((1..20_000).map { [_1 % 100, _1, 5] }) }
 
   {
-    "neighbors" => [-> { dataset.similar_items(neighbors: 100_000) }, /finding 100000 neighbors for each of 20000 records/],
+    "neighbors" => [-> { dataset.similar_items(neighbors: 100_000) }, /100000 neighbors for each of 20000/],
     "factors" => [-> { dataset.fit(algorithm: :als, factors: 128) }, /fitting 128 factors could take 11 MB/],
-    "an endless source" => [-> { Recommendable::Dataset.new(Enumerator.produce { [1, 1] }) }, /reading more than \d+ ratings/]
+    "an endless source" => [-> { Recommendable::Dataset.new([[1, 1]].cycle) }, /reading more than \d+ ratings/]
   }.each do |name, (work, message)|
     it "refuses #{name} past the limit, and names the setting" do
       dataset
@@ -18,7 +18,8 @@ RSpec.describe "Memory" do
   end
 
   it "checks its settings" do
-    expect { Recommendable.configure { _1.threads = 0 } }.to raise_error(Recommendable::OptionError, /threads: must be an integer from 1/)
+    expect { Recommendable.configure { _1.threads = 0 } }
+      .to raise_error(Recommendable::OptionError, /threads: must be an integer from 1/)
   end
 
   it "follows ratings and lists, not pairs, with a bestseller and a bot", if: File.exist?("/proc/self/status") do

@@ -33,11 +33,13 @@ RSpec.describe "acts_as_recommendable" do
 
     it "names an association that is missing" do
       User.acts_as_recommendable :boks
-      expect { Recommendable.recompute(User, :boks) }.to raise_error(Recommendable::OptionError, /Did you mean :books\?/)
+      expect { Recommendable.recompute(User, :boks) }
+        .to raise_error(Recommendable::OptionError, /Did you mean :books\?/)
     end
 
     it "names a recommender that is missing" do
-      expect { Recommendable.recompute(User, :book) }.to raise_error(Recommendable::OptionError, /Did you mean "User.books"/)
+      expect { Recommendable.recompute(User, :book) }
+        .to raise_error(Recommendable::OptionError, /Did you mean "User.books"/)
     end
 
     it "makes no query" do

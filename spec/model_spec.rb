@@ -24,8 +24,8 @@ RSpec.describe Recommendable::Model do
     expect(scores[2] / scores[4]).to be_between(2, 5)
   end
 
-  { "0 and 1" => [0, 1], "-1 and 1" => [-1, 1], "half stars" => [1.5, 5], "percent" => [10, 100] }.each do |scale, (low, high)|
-    it "tells dislikes from likes on a scale of #{scale}" do
+  [[0, 1], [-1, 1], [1.5, 5], [10, 100]].each do |low, high|
+    it "tells dislikes from likes with scores of #{low} and #{high}" do
       expect(fit(pairs(high) + [[99, 1, low], [99, 3, high]]).recommend(99, fallback: false).map(&:first)).to eq([4])
     end
   end
@@ -42,7 +42,8 @@ RSpec.describe Recommendable::Model do
   %i[ridge item_knn user_knn].each do |algorithm|
     it "needs min_overlap co-raters with #{algorithm}" do
       rows = [[1, 1], [1, 2], [2, 1], [3, 5]]
-      expect([1, 2].map { fit(rows, algorithm:, min_overlap: _1).recommend(2, fallback: false).map(&:first) }).to eq([[2], []])
+      expect([1, 2].map { fit(rows, algorithm:, min_overlap: _1).recommend(2, fallback: false).map(&:first) })
+        .to eq([[2], []])
     end
   end
 
@@ -53,12 +54,14 @@ RSpec.describe Recommendable::Model do
 
   it "takes among, exclude and include_seen, and counts an unscored row as seen" do
     model = fit(pairs(5) + [[99, 1, 5], [99, 3, nil]])
-    lists = [{}, { among: 4..5 }, { exclude: [2] }, { include_seen: true, exclude: [1] }].map { model.recommend(99, **_1).map(&:first) }
+    requests = [{}, { among: 4..5 }, { exclude: [2] }, { include_seen: true, exclude: [1] }]
+    lists = requests.map { model.recommend(99, **_1).map(&:first) }
     expect(lists).to eq([[2, 4], [4, 5], [4], [2, 3, 4]])
   end
 
   it "stays finite and in range on constant and huge scores" do
-    [[0.1, 0.1], [1e8, 1e8 + 1], [0, 0], [-1e40, 1e40]].product(Recommendable::Options::MODEL[:algorithm]) do |(low, high), algorithm|
+    scales = [[0.1, 0.1], [1e8, 1e8 + 1], [0, 0], [-1e40, 1e40]]
+    scales.product(Recommendable::Options::MODEL[:algorithm]) do |(low, high), algorithm|
       model = fit(pairs(high) + [[99, 1, low], [99, 3, high]], algorithm:)
       expect(model.recommend(99).map(&:last)).to all(be_finite).and have_attributes(size: 2)
       expect(model.predict_all(99, [2, 4, :unknown, nil])).to all(be_between(low, high))

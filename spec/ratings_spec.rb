@@ -95,7 +95,8 @@ RSpec.describe "Which ratings count" do
       library(stars: "double precision", metric: :cosine)
       rate 1 => { 1 => 5, 2 => 5, 3 => nil, 4 => 5, 5 => 0 }, 2 => { 1 => 5 }
       odd = { postgresql: ["'NaN'", "'-Infinity'"], sqlite: ["9e999", "'n/a, really'"], mysql: %w[NULL NULL] }[database]
-      connection.execute("INSERT INTO ratings (user_id, book_id, stars) VALUES (NULL, 1, 5), (1, 3, #{odd.join("), (1, 3, ")})")
+      rows = ["(NULL, 1, 5)", *odd.map { "(1, 3, #{_1})" }]
+      connection.execute("INSERT INTO ratings (user_id, book_id, stars) VALUES #{rows.join(", ")}")
       Book.delete(4)
       User.delete(2)
       build = Recommendable.recompute.first

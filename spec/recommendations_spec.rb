@@ -75,7 +75,8 @@ RSpec.describe "Recommendations" do
       end
 
       it "excludes ids, records and relations" do
-        [[11, "12"], [book(11), book(12)], Book.where(id: 11..12), Rating.where(book_id: 11..12).select(:book_id)].each do |exclude|
+        relations = [Book.where(id: 11..12), Rating.where(book_id: 11..12).select(:book_id)]
+        [[11, "12"], [book(11), book(12)], *relations].each do |exclude|
           expect(user(77).recommended_books(exclude:).ids).to match_array(13..22)
         end
         expect(user(77).recommended_books(exclude: book(11)).ids).to match_array(12..21)
@@ -139,18 +140,22 @@ RSpec.describe "Recommendations" do
       library
       two_camps
       add User, [7]
-      expect([user(7).predicted_rating(book(1)), user(7).likely_to_like?(book(1)), user(7).recommended_books.to_a]).to eq([nil, false, []])
+      expect([user(7).predicted_rating(book(1)), user(7).likely_to_like?(book(1)), user(7).recommended_books.to_a])
+        .to eq([nil, false, []])
       Recommendable.recompute
-      expect([user(7).predicted_rating(book(1)), user(7).predicted_rating(Book.create!(id: 50))]).to all(be_within(0.3).of(4.33))
+      expect([user(7).predicted_rating(book(1)), user(7).predicted_rating(Book.create!(id: 50))])
+        .to all(be_within(0.3).of(4.33))
 
       rate 7 => { 11 => 1, 12 => 1, 13 => 1, 14 => 1, 1 => 5, 2 => 5, 3 => 5 }
-      expect(user(7).predicted_ratings([book(6), book(16)])).to match(book(6) => be_between(4, 5), book(16) => be_between(1, 3))
+      expect(user(7).predicted_ratings([book(6), book(16)]))
+        .to match(book(6) => be_between(4, 5), book(16) => be_between(1, 3))
       expect([6, 16].map { user(7).likely_to_like?(book(_1)) }).to eq([true, false])
     end
 
     it "refuses to predict amounts" do
       library(feedback: :implicit)
-      expect { User.new.predicted_rating(1) }.to raise_error(Recommendable::OptionError, /need scores that are opinions/)
+      expect { User.new.predicted_rating(1) }
+        .to raise_error(Recommendable::OptionError, /need scores that are opinions/)
     end
 
     it "works with no ratings, one user and one item" do
@@ -158,7 +163,8 @@ RSpec.describe "Recommendations" do
       [{}, { 1 => { 1 => 5 } }].each do |ratings|
         rate ratings
         Recommendable.recompute
-        expect([User.new.recommended_books.ids, User.new.predicted_rating(1)]).to eq(ratings.empty? ? [[], nil] : [[1], 5])
+        expect([User.new.recommended_books.ids, User.new.predicted_rating(1)])
+          .to eq(ratings.empty? ? [[], nil] : [[1], 5])
       end
     end
 

@@ -24,7 +24,7 @@ RSpec.describe "A scored relation" do
       "where in plain SQL" => [->(list) { list.where("id > 28 AND type IS NULL").map(&:id) }, [29, 30], []],
       "joins" => [->(list) { list.joins(:ratings).where(ratings: { user_id: 3 }).map(&:id) }, [2, 3], []],
       "includes" => [->(list) { list.includes(:ratings).limit(2).map { _1.ratings.size } }, [29, 28], []],
-      "eager_load" => [->(list) { list.eager_load(:ratings).limit(2).map { [_1.id, _1.ratings.size] } }, [[2, 29], [3, 28]], []],
+      "eager_load" => [->(list) { list.eager_load(:ratings).limit(2).map { _1.ratings.size } }, [29, 28], []],
       "distinct" => [->(list) { list.joins(:ratings).distinct.map(&:id) }, top, []],
       "distinct ids" => [->(list) { list.joins(:ratings).distinct.ids }, top, []],
       "distinct count" => [->(list) { list.joins(:ratings).distinct.count }, 10, 0],

@@ -9,7 +9,8 @@ RSpec.describe "Tenants" do
       library(tenant: :shop_id, metric: :pearson, **options)
       columns.each { connection.add_column _1, :shop_id, :integer }
       [User, Book, Rating].each(&:reset_column_information)
-      rate 1 => { 1 => 5, 2 => 5, 11 => 5 }, 2 => { 1 => 5 }, 3 => { 3 => 5 }, 11 => { 11 => 5, 12 => 5 }, 12 => { 11 => 5 }
+      rate 1 => { 1 => 5, 2 => 5, 11 => 5 }, 2 => { 1 => 5 }, 3 => { 3 => 5 },
+           11 => { 11 => 5, 12 => 5 }, 12 => { 11 => 5 }
       add User, 13..19
       { User => :id, Book => :id, Rating => :user_id }.each do |model, key|
         model.update_all("shop_id = CASE WHEN #{key} < 10 THEN 1 ELSE 2 END") if model.has_attribute?(:shop_id)
@@ -50,7 +51,8 @@ RSpec.describe "Tenants" do
       shops %i[users ratings]
       Recommendable.recompute
       [-> { Book.popular_items }, -> { book(11).similar_books }].each do |read|
-        expect(&read).to raise_error(Recommendable::OptionError, /keeps tenants apart by shop_id, so this call needs tenant:/)
+        expect(&read)
+          .to raise_error(Recommendable::OptionError, /keeps tenants apart by shop_id, so this call needs tenant:/)
       end
       expect(book(11).similar_books(tenant: 2).ids).to eq([12])
     end
@@ -65,7 +67,8 @@ RSpec.describe "Tenants" do
       shops(tenant: nil)
       current_shop_scope
       builds = Recommendable.recompute
-      expect { Current.set(shop_id: 1) { Recommendable.recompute } }.to raise_error(Recommendable::OptionError, /Name its column with tenant:/)
+      expect { Current.set(shop_id: 1) { Recommendable.recompute } }
+        .to raise_error(Recommendable::OptionError, /Name its column with tenant:/)
       expect(Recommendable.status).to eq(builds)
     end
 

@@ -13,12 +13,14 @@ class ModelsSuite
 
   def ratings
     paths = write_parts("fold", *folds(rows(public_data("ml-latest-small/ratings.csv"))).first)
-    compare "ratings, ml-latest-small; Surprise's SVD; RMSE", 5, ours(:fit, "ratings", *paths), peer(:fit, "ratings", *paths, THREADS)
+    compare "ratings, ml-latest-small; Surprise's SVD; RMSE", 5,
+            ours(:fit, "ratings", *paths), peer(:fit, "ratings", *paths, THREADS)
   end
 
   def als
     paths = split("20m")
-    compare "ALS, 64 factors, 5 sweeps, 20m; implicit; nDCG@10", 3, ours(:fit, "als", *paths), peer(:fit, "als", *paths, THREADS)
+    compare "ALS, 64 factors, 5 sweeps, 20m; implicit; nDCG@10", 3,
+            ours(:fit, "als", *paths), peer(:fit, "als", *paths, THREADS)
   end
 
   def ridge
@@ -30,7 +32,9 @@ class ModelsSuite
   def split(shape)
     paths = %w[train test].map { "#{WORK}/#{shape}-#{_1}.csv" }
     files = paths.map { File.open(_1, "w") }
-    File.foreach(ratings_file(shape)).with_index { |line, number| files[(number % 5).zero? && (line.to_i % 100).zero? ? 1 : 0] << line }
+    File.foreach(ratings_file(shape)).with_index do |line, number|
+      files[(number % 5).zero? && (line.to_i % 100).zero? ? 1 : 0] << line
+    end
     files.each(&:close)
     paths
   end

@@ -34,12 +34,14 @@ class QualitySuite
 
   def compare_published(name, result, **targets)
     targets.each do |figure, target|
-      row name, "#{figure}@#{result.k}", *rounded(result[figure], result.baseline[figure]), verdict(target, result[figure] >= target)
+      row name, "#{figure}@#{result.k}", *rounded(result[figure], result.baseline[figure]),
+          verdict(target, result[figure] >= target)
     end
   end
 
   def rmse
-    results = folds(rows(public_data("ml-latest-small/ratings.csv"))).map { |parts| evaluate(*datasets(write_parts("fold", *parts))) }.to_a
+    ratings = rows(public_data("ml-latest-small/ratings.csv"))
+    results = folds(ratings).map { |parts| evaluate(*datasets(write_parts("fold", *parts))) }.to_a
     own, baseline = [results, results.map(&:baseline)].map { _1.sum(&:rmse) / 5 }
     row "ml-latest-small", "5-fold RMSE", *rounded(own, baseline), verdict(0.845, own <= 0.845)
   end
@@ -59,7 +61,8 @@ class QualitySuite
     paths = write_parts(name, *parts)
     result = evaluate(*datasets(paths, feedback: OPINIONS.include?(name) ? :explicit : :implicit))
     peers = peer(:ranking, *paths, THREADS).values_at(:als, :bm25)
-    row name, hits, *rounded(result.ndcg, result.baseline.ndcg, *peers), verdict("ahead of both", result.ndcg > peers.max)
+    row name, hits, *rounded(result.ndcg, result.baseline.ndcg, *peers),
+        verdict("ahead of both", result.ndcg > peers.max)
   end
 
   def given_split(name) = datasets(SETS[name].map { public_data("#{name}/#{_1}") })

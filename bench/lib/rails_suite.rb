@@ -34,7 +34,8 @@ class RailsSuite
 
     share = build[:seconds] / pluck[:seconds]
     row "baseline: batched pluck", time(pluck[:seconds]), "", ""
-    row "recompute similar items", phases(build), times(share), (verdict("under 0.5×", share < 0.5) if shape == "netflix")
+    target = verdict("under 0.5×", share < 0.5) if shape == "netflix"
+    row "recompute similar items", phases(build), times(share), target
     allowed = ((16 * build[:ratings]) + (800 * build[:lists][:similar_items])) / 1_000_000 + 200
     row "its peak memory", "#{build[:megabytes]} MB", "", verdict("#{allowed} MB", build[:megabytes] <= allowed)
   end

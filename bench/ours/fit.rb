@@ -6,8 +6,8 @@ require_relative "../lib/measure"
 OPTIONS = {
   "ratings" => { build: :predictions },
   # The same objective as implicit's defaults.
-  "als" => { build: :recommendations, algorithm: :als, factors: 64, iterations: 5, confidence: 0, regularization: 0.01 },
-  "ridge" => { build: :recommendations }
+  "als" => { algorithm: :als, factors: 64, iterations: 5, confidence: 0, regularization: 0.01 },
+  "ridge" => {}
 }.freeze
 
 name, *paths = ARGV

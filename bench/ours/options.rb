@@ -3,7 +3,9 @@
 require "recommendable"
 require_relative "../lib/measure"
 
-def time(dataset, metric: :cosine, threads: Integer(ENV.fetch("THREADS")), simd: Recommendable::Native.simd_paths.first, **options)
+THREADS = Integer(ENV.fetch("THREADS"))
+
+def time(dataset, metric: :cosine, threads: THREADS, simd: Recommendable::Native.simd_paths.first, **options)
   Recommendable.config.threads = threads
   Recommendable.config.simd = simd
   Measure.best(patience: 2) { dataset.similar_items(metric:, **options) }.last[:seconds]
@@ -12,7 +14,9 @@ end
 stars = Recommendable::Dataset.read(ARGV.first)
 metrics = Recommendable::Options::SIMILARITY[:metric]
 seconds = metrics.to_h { [_1, time(stars, metric: _1)] }
-(metrics - %i[jaccard weighted_pearson]).each { seconds["#{_1}, missing: :ignore"] = time(stars, metric: _1, missing: :ignore) }
+(metrics - %i[jaccard weighted_pearson]).each do
+  seconds["#{_1}, missing: :ignore"] = time(stars, metric: _1, missing: :ignore)
+end
 seconds["cosine, 1 thread"] = time(stars, threads: 1)
 Recommendable::Native.simd_paths.drop(1).each { seconds["cosine, #{_1}"] = time(stars, simd: _1) }
 

@@ -20,7 +20,8 @@ all_books = Book.ids
 [5, 100, 5000].each do |count|
   users = Array.new(10) { User.create!(id: User.maximum(:id) + 1) }
   users.each do |user|
-    Rating.insert_all(all_books.sample(count, random:).map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } })
+    rated = all_books.sample(count, random:)
+    Rating.insert_all(rated.map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } })
   end
   reads[:"recommended_books, #{count} ratings"] = [users * 3, ->(user) { user.recommended_books.to_a }]
   reads[:"predicted_rating, #{count} ratings"] = [users, ->(user) { user.predicted_rating(books.first) }]

@@ -16,8 +16,8 @@ class GeneratedCatalogue
 
   def initialize
     @random = Random.new(1)
-    films = SERIES.flat_map { |genre, names| names.product(SEQUELS).map { |series, part| [genre, series, series + part] } }
-    @films = films.each_with_index.map { |film, index| Film.new(index + 1, *film) }
+    films = SERIES.flat_map { |genre, names| [genre].product(names, SEQUELS) }
+    @films = films.map.with_index(1) { |(genre, series, sequel), id| Film.new(id, genre, series, series + sequel) }
   end
 
   def movies = @films.map { { id: _1.id, title: "#{_1.title} (#{_1.genre})" } }

@@ -11,7 +11,9 @@ class MovieLens
   def movies = rows("movies.csv").map { |id, title| { id:, title: } }.to_a
 
   def ratings
-    rows("ratings.csv").map { |user_id, movie_id, stars, time| { user_id:, movie_id:, stars:, created_at: Time.at(time.to_i) } }
+    rows("ratings.csv").map do |user_id, movie_id, stars, time|
+      { user_id:, movie_id:, stars:, created_at: Time.at(time.to_i) }
+    end
   end
 
   def to_s = "MovieLens (Harper and Konstan, 2015)"

@@ -7,7 +7,8 @@ module Recommendable
   Build = Struct.new(:recommender, :tenant, :id, :state, :token, :format_version, :details, :started_at, :updated_at,
                      keyword_init: true) do
     def self.from_row(store, row)
-      times = row.slice("started_at", "updated_at").transform_values { ActiveRecord::Type::DateTime.new.deserialize(_1) }
+      type = ActiveRecord::Type::DateTime.new
+      times = row.slice("started_at", "updated_at").transform_values { type.deserialize(_1) }
       details = JSON.parse(row.fetch("details"), symbolize_names: true)
       new(**row.merge(times).symbolize_keys, details:, recommender: store.name, tenant: store.tenant.presence).freeze
     end

@@ -10,7 +10,8 @@ module Recommendable
         rule = option.is_a?(Hash) ? option[list] : option
         return relation unless rule
 
-        allowed = Check.one(:candidates, ask(rule, subject), { "a lambda that returns a relation" => ActiveRecord::Relation })
+        allowed = ask(rule, subject)
+        Check.one(:candidates, allowed, { "a lambda that returns a relation" => ActiveRecord::Relation })
         # One lambda serves lists of users and of items, and has no say over the kind that it does not return.
         return relation unless allowed.klass.base_class == side.model.base_class
 

@@ -10,11 +10,13 @@ module Recommendable
     class << self
       # +source+ is a Dataset, or a model with the macro, or nil for the app's only recommender.
       def on(source, name, tenant, options)
-        return new({ feedback: source.feedback }, options) { |_, &use| use.call(source.native) } if source.is_a?(Dataset)
+        return on_dataset(source, options) if source.is_a?(Dataset)
 
         recommender = Registry.one(source, name)
         on_recommender(recommender, recommender.tenancy.of(nil, tenant), options)
       end
+
+      def on_dataset(data, options) = new({ feedback: data.feedback }, options) { |_, &use| use.call(data.native) }
 
       def on_recommender(recommender, tenant, options)
         new({ **recommender.options, **recommender.settings.slice(:feedback) }, options) do |timed, &use|

@@ -48,8 +48,8 @@ module Recommendable
         record = side.keys_of([key.dup.force_encoding(Encoding::UTF_8)]).first
         Native.unpack(packed).transpose.map { |neighbor, score| [record, neighbor, score.round(7)] }
       end
-      keys = rows.flat_map { _1.first(2) }.uniq
-      live = Source::Context.default_scope(side.model, @recommender.tenancy).where(side.key => keys).pluck(side.key).to_set
+      records = Source::Context.default_scope(side.model, @recommender.tenancy)
+      live = records.where(side.key => rows.flat_map { _1.first(2) }.uniq).pluck(side.key).to_set
       rows.select { |record, neighbor| live.include?(record) && live.include?(neighbor) }
     end
   end

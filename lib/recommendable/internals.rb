@@ -10,7 +10,7 @@ module Recommendable
       # Asking for the primary key in the usual way could need the database.
       def composite_declared?(model) = (model.instance_variable_get(:@primary_key) in Array)
 
-      # The joins for an association, whatever scope the caller is in. +scopes+ stand in for their models' default ones.
+      # The joins for an association, with +scopes+ in place of whatever their models' current ones are.
       def joins(model, association, scopes)
         build = -> { model.unscoped.joins(association).arel.join_sources }
         scopes.inject(build) { |inner, scope| -> { scope.scoping(&inner) } }.call
@@ -23,7 +23,9 @@ module Recommendable
       end
 
       # A relation for use inside IN, where MySQL takes a LIMIT only one level down.
-      def subquery(relation) = Arel::SelectManager.new(flatten_includes(relation).arel.as("narrowed")).project(Arel.star)
+      def subquery(relation) = wrapped(flatten_includes(relation).arel)
+
+      def wrapped(arel) = Arel::SelectManager.new(arel.as("wrapped")).project(Arel.star)
 
       # Yields the driver's connection, with its errors translated. The public raw_connection would turn off lazy
       # transactions and reconnection for good.
@@ -31,7 +33,8 @@ module Recommendable
 
       # Adds to a relation with one copy, where the public methods would make four.
       def ranked(relation, join, limit)
-        relation.clone.joins!(join).reorder!(join.order).limit!(relation.limit_value || limit).extending!(ScoredRelation)
+        limit = relation.limit_value || limit
+        relation.clone.joins!(join).reorder!(join.order).limit!(limit).extending!(ScoredRelation)
       end
     end
   end

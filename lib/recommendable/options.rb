@@ -37,7 +37,10 @@ module Recommendable
     }.freeze
 
     # Where a setting is nil, the core derives it from the data.
-    MODEL_DEFAULTS = { algorithm: :ridge, predictors: nil, regularization: nil, popularity: -0.05, confidence: 10, factors: 64, iterations: 10 }.freeze
+    MODEL_DEFAULTS = {
+      algorithm: :ridge, predictors: nil, regularization: nil, popularity: -0.05,
+      confidence: 10, factors: 64, iterations: 10
+    }.freeze
     REQUEST = { among: nil, exclude: [], include_seen: false, fallback: true }.freeze
     LIMIT = 10
     ITEM_NEIGHBORS = 100
@@ -63,7 +66,9 @@ module Recommendable
       end
 
       def require_opinions(settings)
-        raise OptionError, "predicted ratings need scores that are opinions (feedback: :explicit)" if settings[:feedback] != :explicit
+        return if settings[:feedback] == :explicit
+
+        raise OptionError, "predicted ratings need scores that are opinions (feedback: :explicit)"
       end
 
       def ratings(options, scored:)

@@ -48,7 +48,7 @@ module Recommendable
         side = rankings.first.side
         live = scope.where(side.key => rankings.flat_map(&:keys).uniq).pluck(side.key).to_set
         wanted = rankings.map { |ranking| ranking.keys.lazy.select { live.include?(_1) }.first(limit) }
-        records = scope.where(side.key => wanted.flatten.uniq).index_by { side.key_of(_1) }
+        records = side.load(scope, wanted.flatten.uniq)
         # A record has another score in each list, so each list gets its own copy.
         rankings.zip(wanted).map { |ranking, keys| ranking.attach(records.values_at(*keys).compact.map(&:clone)) }
       end
@@ -82,8 +82,8 @@ module Recommendable
       side.model.include(Scores) unless side.model < Scores
       records.each do |record|
         position = keys.index(side.key_of(record)) if record.has_attribute?(side.key)
-        earlier = record.instance_variable_get(:@recommendable_scores)
-        record.instance_variable_set(:@recommendable_scores, { **earlier.to_h, score_name => position && scores[position] })
+        earlier = record.instance_variable_get(:@recommendable_scores).to_h
+        record.instance_variable_set(:@recommendable_scores, earlier.merge(score_name => position && scores[position]))
       end
     end
   end

@@ -34,7 +34,7 @@ module Recommendable
       explaining { check }
     end
 
-    def chain = @chain ||= explaining { Chain.new(self) }
+    def chain = @chain ||= explaining { Chain.new(model, reflection, options[:through]&.to_sym) }
 
     def tenancy = @tenancy ||= explaining { Tenancy.new(self) }
 
@@ -59,13 +59,19 @@ module Recommendable
 
     private
 
+    def reflection = explaining { Chain.reflection(model, association, options[:through]&.to_sym) }
+
     def check
       Check.all(options, RULES)
       parts
       Check.all(options[:candidates], Candidates::LISTS.index_with(LAMBDA)) if options[:candidates].is_a?(Hash)
-      # The items' model is looked at only if it is loaded already. Otherwise Chain does so on first use.
-      items = ActiveRecord::Base.descendants.select { _1.name == association.to_s.classify && _1.name.safe_constantize == _1 }
-      [model, *items].each { Side.refuse_composite(_1) if Internals.composite_declared?(_1) }
+      [model, *loaded_item_model].each { Side.refuse_composite(_1) if Internals.composite_declared?(_1) }
+    end
+
+    # A guess that loads nothing. Whatever it misses is checked on first use.
+    def loaded_item_model
+      name = association.to_s.classify
+      ActiveRecord::Base.descendants.select { _1.name == name && _1 == name.safe_constantize }
     end
   end
 end

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # Makes one build: source → dataset → lists → store.
+  # Makes one build: source → dataset → lists and models → store.
   class Recompute
     # Lists are written this many bytes at a time, each time in a short transaction.
     WRITE_BYTES = 1_000_000
@@ -9,10 +9,11 @@ module Recommendable
     # One failure does not hold up the others. The first is raised at the end.
     def self.all(recommenders, tenant:, reporter:)
       errors = []
-      builds = Target.each(recommenders, tenant, on_error: ->(*failure) { errors << reporter.failed(*failure) }).map do |target|
+      on_error = ->(subject, error) { errors << reporter.failed(subject, error) }
+      builds = Target.each(recommenders, tenant, on_error:).map do |target|
         new(target, reporter).run
       rescue StandardError => e
-        errors << reporter.failed(target, e)
+        on_error.call(target, e)
       end
       errors.empty? ? builds : raise(errors.first)
     end
@@ -23,15 +24,15 @@ module Recommendable
       @store = target.store
       @reporter = reporter
       @timings = Hash.new(0)
-      @lists = {}
     end
 
     def run
-      ActiveSupport::Notifications.instrument("build.recommendable", recommender: @store.name, tenant: @target.tenant) do |payload|
+      payload = { recommender: @recommender.name, tenant: @target.tenant }
+      ActiveSupport::Notifications.instrument("build.recommendable", payload) do
         @reporter.started(@target)
-        Store::Lease.hold(@store) { |lease| build(lease) }
+        payload[:build] = Store::Lease.hold(@store) { |lease| build(lease) }
         @store.builds.prune
-        payload[:build] = @store.write { @store.builds.active }.tap { @reporter.finished(@target, _1) }
+        payload[:build].tap { @reporter.finished(@target, _1) }
       end
     end
 
@@ -41,34 +42,39 @@ module Recommendable
       @lease = lease
       @store.builds.prune { lease.report }
       dataset = phase(:read) { |progress| Source.new(@recommender, @target.tenant).dataset(&progress) }
-      @recommender.parts.each { |part| compute(dataset, part) }
-      lease.publish(options: @recommender.settings.merge(search: :exact).compact.transform_values(&:to_s), counts: dataset.counts, lists: @lists, timings: @timings)
+      lists = @recommender.parts.index_with { make(_1, dataset) }
+      options = @recommender.settings.merge(search: :exact).compact.transform_values(&:to_s)
+      lease.publish({ options:, counts: dataset.counts, lists:, timings: @timings })
     ensure
       dataset&.release
     end
 
-    def compute(dataset, part)
-      result = phase(part) do |progress|
-        case part
-        in :similar_items then dataset.neighbors(:items, settings, &progress)
-        in :similar_users then dataset.neighbors(:users, settings, &progress)
-        in :recommendations | :predictions then Store::Models::CLASSES.fetch(part).fit(dataset, settings, &progress)
-        end
-      end
-      @lists[part] = result.is_a?(Native::Lists) ? write(part, result) : write_model(part, result)
+    # Returns the number of lists, or nil for a model that has none.
+    def make(part, dataset)
+      result = phase(part) { |progress| compute(part, dataset, &progress) }
+      result.is_a?(Native::Lists) ? write_lists(part, result) : write_model(part, result)
     ensure
       result&.release
     end
 
-    # Returns the number of lists, or nil for a model that has none.
-    def write_model(part, model)
-      phase(:write) { Store::Models.chunks(model).each { @lease.add_lists(part, [_1]) } }
-      model.try(:shelves)&.each_with_index&.map { |lists, number| write(Store::Models.shelf(number), lists) }&.first
+    def compute(part, dataset, &progress)
+      settings = Options.native(@recommender.settings)
+      case part
+      in :similar_items then dataset.neighbors(:items, settings, &progress)
+      in :similar_users then dataset.neighbors(:users, settings, &progress)
+      in :recommendations then Native::Ranker.fit(dataset, settings, &progress)
+      in :predictions then Native::Predictor.fit(dataset, settings, &progress)
+      end
     end
 
-    def write(kind, lists)
-      total = lists.size
-      written = 0
+    def write_model(part, model)
+      phase(:write) { Store::Models.chunks(model).each { @lease.add_lists(part, [_1]) } }
+      shelves = model.try(:shelves).to_a
+      shelves.each_with_index.map { |lists, number| write_lists(Store::Models.shelf(number), lists) }.first
+    end
+
+    def write_lists(kind, lists)
+      total, written = lists.size, 0
       phase(:write) do |progress|
         lists.each_packed(WRITE_BYTES) do |rows|
           @lease.add_lists(kind, rows)
@@ -79,8 +85,6 @@ module Recommendable
     ensure
       lists.release
     end
-
-    def settings = Options.native(@recommender.settings)
 
     # Times the block, and gives it a lambda for the fraction done.
     def phase(name)

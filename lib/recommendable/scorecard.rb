@@ -15,7 +15,9 @@ module Recommendable
 
     def initialize(result)
       @result = result
-      @columns = { result.algorithm.to_s => result, "most popular" => result.baseline, "similar items" => result.similar_items }.compact
+      @columns = {
+        result.algorithm.to_s => result, "most popular" => result.baseline, "similar items" => result.similar_items
+      }.compact
     end
 
     def to_s

@@ -25,7 +25,10 @@ module Recommendable
 
     private
 
-    def rankings = joins_values.grep(Ranking::Join).map(&:ranking).select { klass.base_class == _1.side.model.base_class }
+    def ranking_joins = joins_values.grep(Ranking::Join)
+
+    # A relation of another model may have merged one in.
+    def rankings = ranking_joins.map(&:ranking).select { klass.base_class == _1.side.model.base_class }
 
     def exec_queries(&block)
       return load_by_key(&block) || attach_scores(super) if @scope && !scheduled?
@@ -57,12 +60,12 @@ module Recommendable
     def build_arel(*)
       arel = super
       group_instead_of_distinct(arel) if distinct_value
-      arel.limit && select_values.one? && limit_needs_wrapping? ? wrapped(arel) : arel
+      arel.limit && select_values.one? && !limit_in_subquery? ? Internals.wrapped(arel) : arel
     end
 
-    # Databases refuse to order DISTINCT rows by a position that is not selected. Grouping means the same, and allows it.
+    # Databases refuse to order DISTINCT rows by a position that is not selected. Grouping does the same job.
     def group_instead_of_distinct(arel)
-      positions = joins_values.grep(Ranking::Join).map { _1.order.expr }
+      positions = ranking_joins.map { _1.order.expr }
       orders = arel.orders.select { positions.include?(_1.try(:expr)) }
       return if orders.empty? || arel.projections.grep(String).any? { _1.include?("ranked_position") }
 
@@ -72,12 +75,11 @@ module Recommendable
 
     def grouping(projections)
       whole_rows = projections.any? { (_1.try(:name) || _1).to_s.end_with?("*") }
-      whole_rows ? [table[primary_key], *rankings.map { _1.table[_1.score_name] }] : (1..projections.size).map { Arel.sql(_1.to_s) }
+      return [table[primary_key], *rankings.map { _1.table[_1.score_name] }] if whole_rows
+
+      (1..projections.size).map { Arel.sql(_1.to_s) }
     end
 
-    # MySQL takes a LIMIT inside IN only one level down.
-    def limit_needs_wrapping? = klass.with_connection { Adapters.for(_1).is_a?(Adapters::MySQL) }
-
-    def wrapped(arel) = Arel::SelectManager.new(arel.as("limited")).project(Arel.star)
+    def limit_in_subquery? = klass.with_connection { Adapters.for(_1).limit_in_subquery? }
   end
 end

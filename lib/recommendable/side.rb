@@ -14,7 +14,7 @@ module Recommendable
     def initialize(name, model, key)
       @name = name
       @model = model
-      @key = key
+      @key = key.is_a?(Array) ? Side.refuse_composite(model) : key.to_s
       return if KEY_TYPES.include?(column.type)
 
       raise OptionError, "#{model.table_name}.#{key} is #{column.sql_type}, but keys must be integers, UUIDs or strings"
@@ -38,6 +38,9 @@ module Recommendable
       end
     end
 
+    # The records of +scope+ that have these keys, by key.
+    def load(scope, keys) = scope.where(key => keys).index_by { key_of(_1) }
+
     # The part of +scope+ that is among +records+.
     def narrow(scope, records)
       return scope.where(key => keys_of(records)) unless records.is_a?(ActiveRecord::Relation)
@@ -59,7 +62,7 @@ module Recommendable
       return relation.reselect(key) if relation.klass.base_class == model.base_class
       return relation if relation.select_values.one?
 
-      raise OptionError, "expected a relation of #{model.name}, or one that selects their ids, not of #{relation.klass.name}"
+      raise OptionError, "expected a relation of #{model}, or one that selects their ids, not of #{relation.klass}"
     end
   end
 end

@@ -1,13 +1,14 @@
 # frozen_string_literal: true
 
+require_relative "source/batches"
+require_relative "source/columns"
+require_relative "source/context"
 require_relative "source/field"
 require_relative "source/query"
-require_relative "source/batches"
-require_relative "source/context"
 
 module Recommendable
-  # Streams one tenant's ratings from the database into a dataset. The database packs each batch into one string, so
-  # there is no Ruby object for a rating.
+  # Streams one tenant's ratings out of the database. The database packs each batch into one string, so there is no
+  # Ruby object for a rating.
   class Source
     USERS_AT_A_TIME = 1000
 
@@ -18,66 +19,68 @@ module Recommendable
 
     # One user's ratings as they are now.
     def history(user)
-      ratings, rows = user.nil? ? ["", 0] : Batches.new(*query.history(user)).whole
-      Native::History.of_batch(ratings, rows, query.scored?, query.ordered?, settings[:duplicates])
+      @recommender.explaining do
+        rows, fields = query.history(user)
+        packed = user.nil? ? ["", 0] : Batches.new(rows, fields).whole
+        Native::History.of_batch(*packed, scored?, fields.size > query.columns.fields.size, duplicates)
+      end
     end
 
     # Yields the fraction read. Times cost memory, and only a split by time needs them.
     def dataset(timed: false, &progress)
-      Context.check(@recommender)
-      role = Recommendable.config.reading_role
-      role ? ActiveRecord::Base.connected_to(role:) { read(timed, &progress) } : read(timed, &progress)
+      @recommender.explaining do
+        Context.check(@recommender)
+        role = Recommendable.config.reading_role
+        role ? ActiveRecord::Base.connected_to(role:) { read(timed, &progress) } : read(timed, &progress)
+      end
     end
 
     private
 
     def query = @query ||= Query.new(@recommender, @tenant)
 
+    def scored? = !query.columns.score.nil?
+
+    # Rows arrive in no order, so "last" can only go by time.
+    def duplicates = @recommender.settings[:duplicates].then { _1 == :last ? :latest : _1 }
+
     def read(timed, &progress)
       builder = Native::Builder.new(true, Recommendable.config.memory_limit)
-      [@recommender.chain.users, @recommender.chain.items].each { declare(builder, _1, &progress) }
-      add_ratings(builder, (query.time if timed), &progress)
-      builder.finish(settings) { yield 1.0 }.tap { |dataset| settle_repeats(dataset) { yield 1.0 } }
+      [@recommender.chain.users, @recommender.chain.items].each { |side| declare(builder, side) { yield 0.0 } }
+      add_ratings(builder, (query.columns.time if timed), &progress)
+      finish(builder) { yield 1.0 }.tap { |dataset| settle_repeats(dataset) { yield 1.0 } }
     ensure
       builder&.release
     end
 
-    def settings
-      settings = Options.native(@recommender.settings)
-      # Rows arrive in no order, so "last" can only go by time.
-      settings[:duplicates] == :last ? settings.merge(duplicates: :latest) : settings
-    end
+    def finish(builder, &tick) = builder.finish(Options.native({ duplicates: }), &tick)
 
     # Reading the keys apart gives N, and spares each batch a join to find the ratings of deleted records.
     def declare(builder, side)
       tenancy = @recommender.tenancy
       records = tenancy.narrow(Context.default_scope(side.model, tenancy), @tenant)
-      records = records.except(:select, :order, :limit, :offset, :distinct, :lock, :preload)
-      records = Internals.flatten_includes(records)
+      records = Internals.flatten_includes(records.except(:select, :order, :limit, :offset, :distinct, :lock))
       Batches.new(records, [Field.key(side.attribute, side.column, side)]).each(side.attribute) do |keys, rows|
         builder.declare(side.name, keys, rows)
-        yield 0.0
+        yield
       end
     end
 
     def add_ratings(builder, time)
-      batches = Batches.new(query.relation, [*query.fields, time].compact)
-      batches.each(query.batch_key, query.batch_table) do |ratings, rows, fraction|
-        builder.add_batch(ratings, rows, query.scored?, !time.nil?)
+      Batches.new(query.relation, [*query.columns.fields, time].compact).each(*query.ranges) do |packed, rows, fraction|
+        builder.add_batch(packed, rows, scored?, !time.nil?)
         yield fraction
       end
     end
 
     # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read with one.
     def settle_repeats(dataset)
-      return unless query.ordered?
+      return unless query.columns.recency
 
       dataset.undecided_users.each_slice(USERS_AT_A_TIME) do |users|
         builder = Native::Builder.new(false, Recommendable.config.memory_limit)
-        Batches.halving(users) do |some|
-          builder.add_batch(*Batches.new(*query.repeats(some)).whole, true, true)
-        end
-        dataset.amend(builder.finish(settings))
+        Batches.halving(users) { builder.add_batch(*Batches.new(*query.repeats(_1)).whole, scored?, true) }
+        dataset.amend(finish(builder))
         yield
       end
     end

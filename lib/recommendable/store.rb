@@ -31,7 +31,9 @@ module Recommendable
 
     def to_s = tenant.empty? ? name : "#{name} (tenant #{tenant})"
 
-    def table(name) = "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
+    def table(name)
+      "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
+    end
 
     # The condition for this store's rows of the builds table.
     def own(connection) = "recommender = #{connection.quote(name)} AND tenant = #{connection.quote(tenant)}"
@@ -50,6 +52,18 @@ module Recommendable
     def write(&use) = ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) { read(&use) }
 
     # A savepoint, if the caller has a transaction open.
-    def transaction = write { |connection| connection.transaction(requires_new: true) { yield connection } }
+    def transaction
+      failure = nil
+      write do |connection|
+        connection.transaction(requires_new: true) do
+          yield connection
+        rescue ActiveRecord::StatementInvalid => e
+          raise failure = e
+        end
+      end
+    rescue ActiveRecord::StatementInvalid => e
+      # On a full disk SQLite rolls back by itself, and the error of a second rollback would hide why.
+      raise failure || e
+    end
   end
 end

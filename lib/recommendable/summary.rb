@@ -28,7 +28,9 @@ module Recommendable
       return "no ratings, so every list is empty" if @build.ratings.zero?
 
       @build.lists.compact.map do |part, count|
-        "#{part}: #{count.zero? ? "nothing in common, so every list is empty" : "#{number(count)} #{"list".pluralize(count)}"}"
+        next "#{part}: nothing in common, so every list is empty" if count.zero?
+
+        "#{part}: #{number(count)} #{"list".pluralize(count)}"
       end
     end
 

@@ -36,7 +36,9 @@ module Recommendable
         shards.many? ? shards : [nil]
       end
 
-      def on_shard(shard, &block) = shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
+      def on_shard(shard, &block)
+        shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
+      end
     end
 
     def store = recommender.store(tenant)

@@ -9,7 +9,7 @@ namespace :recommendable do
   {
     recompute: "Rebuild every recommender from the current ratings (MODEL=User RECOMMENDER=books TENANT=7)",
     status: "Show each recommender's active build, and any that is running or has failed",
-    evaluate: "Score recommendations on held-out ratings (SPLIT=random|time HOLDOUT=0.2 K=10 RELEVANT=all|liked SEED=1)",
+    evaluate: "Score on held-out ratings (SPLIT=random|time HOLDOUT=0.2 K=10 RELEVANT=all|liked SEED=1)",
     tune: "Look for better options, and print the macro line (BUDGET=120 seconds, and the settings of evaluate)",
     export: "Write (record, neighbor, score) rows to FILE=similar.csv or TABLE=name (PART=similar_items|similar_users)"
   }.each do |name, description|

@@ -43,7 +43,7 @@ module Recommendable
     end
 
     # An empty string has the same label as NULL, so the two are one tenant.
-    def values(tenant) = tenant.nil? && type.type == :string ? [nil, ""] : tenant
+    def values(tenant) = tenant.nil? && type.type == :string ? [nil, ""] : [tenant]
 
     private
 

@@ -44,7 +44,7 @@ module Recommendable
     private
 
     def stub_list(operation, subject, list, side_name, score_name)
-      scores = list.is_a?(Hash) ? list : list.to_a.each_with_index.to_h { |record, position| [record, 1.0 / (position + 1)] }
+      scores = list.is_a?(Hash) ? list : list.zip(1..).to_h.transform_values { 1.0 / _1 }
       STUBS[[operation, subject]] = lambda do |recommender, among: nil, exclude: nil, **|
         side = recommender.chain.public_send(side_name)
         next unless scores.keys.all?(side.model)

@@ -10,7 +10,9 @@ module Recommendable
 
     # The values to try for each algorithm, likeliest gains first.
     SETTINGS = {
-      ridge: { regularization: [5, 15, 40, 100], popularity: [-0.12, 0.05, 0.2], neighbors: [200], predictors: [100, 300, 500] },
+      ridge: {
+        regularization: [5, 15, 40, 100], popularity: [-0.12, 0.05, 0.2], neighbors: [200], predictors: [100, 300, 500]
+      },
       als: { confidence: [1, 3, 30], regularization: [3, 15, 60, 150], factors: [32, 128], iterations: [20] },
       item_knn: { shrinkage: [0, 3, 30, 100], neighbors: [25, 200] },
       user_knn: { neighbors: [50, 100, 200] },

@@ -49,7 +49,9 @@ module Databases
     end
 
     def table(name, options = {}, **columns)
-      connection.create_table(name, force: true, **options) { |t| columns.each { |column, type| t.column(column, type) } }
+      connection.create_table(name, force: true, **options) do |t|
+        columns.each { |column, type| t.column(column, type) }
+      end
     end
 
     def model(name, parent = ActiveRecord::Base, &body)

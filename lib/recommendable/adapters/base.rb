@@ -6,6 +6,8 @@ module Recommendable
   module Adapters
     # What most of the databases agree on.
     class Base
+      LIST_COLUMNS = "(build_id, kind, record_key, list)"
+
       delegate :quote, to: :connection, private: true
 
       def initialize(connection)
@@ -21,6 +23,9 @@ module Recommendable
         timed_out?(e) ? raise(Oversized, e.message) : raise
       end
 
+      # Whether IN takes a subquery with a LIMIT.
+      def limit_in_subquery? = true
+
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 
       # The SQL that selects a binary column, and the bytes of what it selects.
@@ -31,7 +36,7 @@ module Recommendable
       # Takes [key, list] pairs.
       def insert_lists(table, build_id, kind, rows)
         values = rows.map { |key, list| "(#{build_id},#{quote(kind)},#{blob(key)},#{blob(list)})" }
-        connection.execute("INSERT INTO #{table} (build_id, kind, record_key, list) VALUES #{values.join(",")}", Store::LABEL)
+        connection.execute("INSERT INTO #{table} #{LIST_COLUMNS} VALUES #{values.join(",")}", Store::LABEL)
       end
 
       private

@@ -9,6 +9,8 @@ module Recommendable
       EFFECTIVE_LIMIT = "LEAST(@@max_allowed_packet, @@group_concat_max_len)"
       MARIADB_TIMEOUT = 1969
 
+      def limit_in_subquery? = false
+
       def delete_some(table, condition, limit) = "DELETE FROM #{table} WHERE #{condition} LIMIT #{limit}"
 
       def ranking_table(keys, scores, key_column, score_name)

@@ -16,10 +16,12 @@ module Recommendable
       def insert_lists(table, build_id, kind, rows)
         data = COPY_HEADER.dup
         rows.each do |key, list|
-          [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list].pack("nNq>Na*Na*Na*", buffer: data)
+          # The number of fields, and then each one's size and bytes.
+          row = [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list]
+          row.pack("n Nq> Na* Na* Na*", buffer: data)
         end
         Internals.with_driver(connection) do |driver|
-          driver.copy_data("COPY #{table} (build_id, kind, record_key, list) FROM STDIN (FORMAT binary)") do
+          driver.copy_data("COPY #{table} #{LIST_COLUMNS} FROM STDIN (FORMAT binary)") do
             driver.put_copy_data(data << COPY_TRAILER)
           end
         end

@@ -6,7 +6,7 @@ module Recommendable
     class SQLite < Base
       def insert_lists(table, build_id, kind, rows)
         Internals.with_driver(connection) do |driver|
-          sql = "INSERT INTO #{table} (build_id, kind, record_key, list) VALUES (#{build_id}, #{quote(kind)}, ?, ?)"
+          sql = "INSERT INTO #{table} #{LIST_COLUMNS} VALUES (#{build_id}, #{quote(kind)}, ?, ?)"
           driver.prepare(sql) do |insert|
             rows.each do |key, list|
               insert.reset!

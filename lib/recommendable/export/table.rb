@@ -21,14 +21,15 @@ module Recommendable
         def check(connection, export, name)
           return if connection.columns(name).map(&:name) == export.columns
 
-          raise OptionError, "the table #{name} exists, and is not an export of #{export.columns.join(", ")}. Choose another name"
+          raise OptionError, "the table #{name} exists, and is not an export like this one. Choose another name"
         end
 
         def create(connection, export, name)
           key = export.side.column
+          options = { null: false, collation: key.collation }.compact
           connection.create_table(name, id: false) do |table|
             table.string :tenant if export.columns.include?("tenant")
-            %i[record neighbor].each { table.column _1, key.sql_type, null: false, **{ collation: key.collation }.compact }
+            %i[record neighbor].each { table.column _1, key.sql_type, **options }
             table.float :score, limit: 53, null: false
           end
         end

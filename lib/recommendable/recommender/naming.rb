@@ -28,7 +28,7 @@ module Recommendable
         end
       end
 
-      def item_model = @item_model ||= explaining { Chain.reflection(self).klass }
+      def item_model = @item_model ||= reflection.klass
 
       private
 

@@ -34,7 +34,7 @@ module Recommendable
         end
         return {} if shares.blank?
 
-        own = visible(side, :recommended_items, user, tenant).where(side.key => shares.keys).index_by { side.key_of(_1) }
+        own = side.load(visible(side, :recommended_items, user, tenant), shares.keys)
         shares.slice(*shares.keys & own.keys).transform_keys(own)
       end
 

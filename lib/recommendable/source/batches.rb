@@ -22,9 +22,7 @@ module Recommendable
 
       # Returns the packed rows and their number.
       def whole(condition = nil)
-        @relation.klass.with_connection do |connection|
-          connection.uncached { Adapters.for(connection).read_packed(@relation.where(condition), @fields) }
-        end
+        connect { Adapters.for(_1).read_packed(@relation.where(condition), @fields) }
       end
 
       # Yields packed rows, their number and the fraction done. The ranges of +key+ are looked up in +table+.
@@ -60,17 +58,19 @@ module Recommendable
         pick(@keys.where(above).where(@key.lteq(quoted(last))).order(@key.asc).offset(@size - 1)) || last
       end
 
-      def pick(keys)
-        keys.klass.with_connection { |connection| connection.uncached { connection.select_value(keys.limit(1).to_sql) } }
-      end
+      def pick(keys) = connect { _1.select_value(keys.limit(1).to_sql, Store::LABEL) }
+
+      def connect = @relation.klass.with_connection { |connection| connection.uncached { yield connection } }
 
       def quoted(key) = Arel::Nodes::Quoted.new(key)
 
-      # Text keys are placed by their first letters, which is fair for UUIDs and rough for others.
       def fraction(*keys)
-        first, current, last = keys.map { _1.is_a?(Integer) ? _1 : _1.to_s.b.delete("^0-9a-zA-Z")[0, 8].ljust(8, "0").to_i(36) }
+        first, current, last = keys.map { position(_1) }
         last > first ? (current - first).fdiv(last - first).clamp(0.0, 1.0) : 1.0
       end
+
+      # Text is placed by its first letters, which is fair for UUIDs and rough for others.
+      def position(key) = key.is_a?(Integer) ? key : key.to_s.b.delete("^0-9a-zA-Z")[0, 8].ljust(8, "0").to_i(36)
     end
   end
 end

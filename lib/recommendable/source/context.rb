@@ -15,7 +15,7 @@ module Recommendable
             elsewhere = Thread.new { scope_or_nil(model, tenancy) }.value
             next if elsewhere ? sql(here) == sql(elsewhere) : tenancy.column
 
-            recommender.explaining { refuse(model) }
+            refuse(model)
           end
         end
 

@@ -12,14 +12,16 @@ module Recommendable
         new(node, side.integer? ? :digits : :text)
       end
 
-      # +column+ is nil for an expression.
       def self.score(node, column)
-        case column&.type
-        when :integer, :boolean then new(node, column.type)
-        when :float, :decimal, nil then new(node, :real)
-        else raise OptionError, "score: needs a number, but #{column.name} is #{column.sql_type}. Convert it with Arel.sql"
+        kind = Field::NUMBERS.fetch(column.type) do
+          raise OptionError, "score: needs a number, but #{column.name} is #{column.sql_type}. Convert it with Arel.sql"
         end
+        new(node, kind)
       end
+
+      def self.time(node, column) = new(node, Field::NUMBERS.fetch(column.type, :time))
     end
+
+    Field::NUMBERS = { integer: :integer, boolean: :boolean, float: :real, decimal: :real }.freeze
   end
 end

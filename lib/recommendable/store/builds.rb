@@ -27,11 +27,13 @@ module Recommendable
         "SELECT #{column} FROM #{@table} WHERE #{condition(connection, { state: "active", token: }.compact)}"
       end
 
+      # Returns the id.
       def insert(**values)
+        values.merge!(recommender: @store.name, tenant: @store.tenant, started_at: Time.now, updated_at: Time.now)
         @store.transaction do |connection|
-          values = { recommender: @store.name, tenant: @store.tenant, started_at: Time.now, updated_at: Time.now, **values }
           quoted = values.values.map { connection.quote(_1) }
-          connection.insert("INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})", LABEL, "id")
+          sql = "INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})"
+          connection.insert(sql, LABEL, "id")
         end
       end
 
@@ -46,7 +48,7 @@ module Recommendable
       # Deletes the lists of builds that will never serve again, and then the retired builds themselves.
       def prune(&block)
         @store.write { all }.select { _1.state.nil? || _1.failed? }.each do |build|
-          @store.lists.delete(build.id, &block)
+          @store.lists.delete(build.id) { block&.call }
           @store.write { _1.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", LABEL) }
         end
       end

@@ -57,7 +57,8 @@ module Recommendable
         holder = @store.write { @builds.all }.find(&:running?)
         @builds.update({ token: holder.token, state: "running" }, state: nil) if holder && self.class.abandoned?(holder)
         HELD << token
-        @id = @builds.insert(state: "running", token:, format_version: Native::FORMAT_VERSION, details: @details.to_json)
+        format_version = Native::FORMAT_VERSION
+        @id = @builds.insert(state: "running", token:, format_version:, details: @details.to_json)
         @renewed_at = Time.now
       rescue ActiveRecord::RecordNotUnique
         by = " by process #{holder.details[:pid]} on #{holder.details[:host]}, since #{holder.started_at}" if holder
@@ -76,12 +77,13 @@ module Recommendable
         end
       end
 
-      # Switches readers to the new build in one transaction.
+      # Switches readers to the new build in one transaction, and returns it.
       def publish(details)
         @store.transaction do
           renew
           %w[active failed].each { |state| @builds.update({ state: }, state: nil) }
           @builds.update({ token: }, state: "active", details: details.to_json)
+          @builds.active
         end
       end
 

@@ -25,23 +25,18 @@ module Recommendable
 
       # The same, for rows in the order of their keys.
       def page(kind, token:, after: nil, limit: nil)
-        read(kind, token) do |adapter|
-          "record_key #{after ? ">" : ">="} #{adapter.blob(after.to_s)} ORDER BY record_key#{" LIMIT #{limit}" if limit}"
-        end
+        above, few = after ? ">" : ">=", ("LIMIT #{limit}" if limit)
+        read(kind, token) { |adapter| "record_key #{above} #{adapter.blob(after.to_s)} ORDER BY record_key #{few}" }
       end
 
-      def insert(build_id, kind, rows) = @store.write { Adapters.for(_1).insert_lists(@table, build_id, kind.to_s, rows) }
+      def insert(build_id, kind, rows)
+        @store.write { Adapters.for(_1).insert_lists(@table, build_id, kind.to_s, rows) }
+      end
 
       # Works in short statements, so that other writers get their turn, and yields between them.
       def delete(build_id)
-        loop do
-          deleted = @store.write do |connection|
-            connection.delete(Adapters.for(connection).delete_some(@table, "build_id = #{build_id}", DELETE_AT_A_TIME), LABEL)
-          end
-          break if deleted < DELETE_AT_A_TIME
-
-          yield if block_given?
-        end
+        sql = @store.write { Adapters.for(_1).delete_some(@table, "build_id = #{build_id}", DELETE_AT_A_TIME) }
+        yield while @store.write { _1.delete(sql, LABEL) } == DELETE_AT_A_TIME
       end
 
       private
@@ -51,13 +46,13 @@ module Recommendable
         rows = @store.read do |connection|
           adapter = Adapters.for(connection)
           columns = "#{adapter.select_blob("record_key")} AS packed_key, #{adapter.select_blob("list")} AS packed_list"
-          sql = "SELECT #{columns} FROM #{@table} WHERE build_id = (#{@store.builds.active_sql(connection, :id, token)}) " \
-                "AND kind = '#{kind}' AND #{yield adapter}"
+          build = @store.builds.active_sql(connection, :id, token)
+          sql = "SELECT #{columns} FROM #{@table} WHERE build_id = (#{build}) AND kind = '#{kind}' AND #{yield adapter}"
           connection.select_rows(sql, LABEL).to_h { |key, list| [adapter.decode_blob(key), adapter.decode_blob(list)] }
         end
-        raise Replaced, "#{@store} was rebuilt while it was being read" if token && rows.empty? && @store.builds.active_token != token
+        return rows if rows.any? || token.nil? || @store.builds.active_token == token
 
-        rows
+        raise Replaced, "#{@store} was rebuilt while it was being read"
       end
     end
   end
