@@ -26,6 +26,7 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "a title" => "Ratings 2024,,\nExported by us\n\nuser,item,score\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
     "other case and order" => "ID,Stars,Book ID,Note,USER_ID\n1,4.5,10,,1\n2,3,20,\"a, b\",1\n3,1,10,,2\n4,5,30,,2\n",
     "unknown names" => "kunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
+    "ids saved as floats, or with a stray space" => "user,item,score\n1,10.0,4.5\n1 ,20.0,3\n2,10.0,1\n2,30.0,5\n",
     "quotes and spaces" => "\"1\", 10, 4.5\n\"1\", 20, 3\n\"2\", 10, 1\n\"2\", 30, 5\n",
     "a later rating first" =>
       "user,item,score,date\n1,10,4.5,2024-02-01 10:00\n1,10,2,2024-01-31\n1,20,3,\n2,10,1,\n2,30,5,\n"

@@ -13,8 +13,18 @@ module Harness
   WORK = "#{ROOT}/tmp/bench".freeze
   SEED = ENV.fetch("SEED", "1")
   THREADS = ENV.fetch("THREADS", Etc.nprocessors).to_s
+  DATABASES = {
+    "postgresql" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil),
+    "mysql" => ENV.fetch("RECOMMENDABLE_MYSQL_URL", nil),
+    "sqlite" => "sqlite3:#{WORK}/bench.sqlite3"
+  }.compact.freeze
 
   private
+
+  def load_database(database, shape)
+    ENV["BENCH_DATABASE_URL"] = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
+    ours(:load, ratings_file(shape))
+  end
 
   def ratings_file(shape)
     path = "#{WORK}/#{shape}-#{SEED}.csv"

@@ -15,18 +15,18 @@ module Measure
   # The last result, with the best time of as many runs as start within +patience+ seconds and the first's peak memory.
   def best(patience: 3)
     File.write("/proc/self/clear_refs", "5")
-    result = megabytes = nil
+    result = peak = nil
     times = []
     while times.empty? || times.sum < patience
       result = nil
       GC.start
       times << seconds { result = yield }
-      megabytes ||= peak_megabytes
+      peak ||= megabytes("VmHWM")
     end
-    [result, { seconds: times.min, megabytes: }]
+    [result, { seconds: times.min, megabytes: peak }]
   end
 
-  def peak_megabytes = File.read("/proc/self/status")[/VmHWM:\s+(\d+)/, 1].to_i * 1024 / 1_000_000
+  def megabytes(figure) = File.read("/proc/self/status")[/#{figure}:\s+(\d+)/, 1].to_i * 1024 / 1_000_000
 
   def report(**figures) = puts(JSON.generate(figures))
 end

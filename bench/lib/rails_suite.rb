@@ -4,11 +4,6 @@
 class RailsSuite
   include Harness
 
-  DATABASES = {
-    "postgresql" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil),
-    "mysql" => ENV.fetch("RECOMMENDABLE_MYSQL_URL", nil),
-    "sqlite" => "sqlite3:#{WORK}/bench.sqlite3"
-  }.compact.freeze
   READ_TARGETS = {
     similar_books: 2.5, "recommended_books, 100 ratings": 10, "recommended_books, 5000 ratings": 100
   }.freeze
@@ -16,8 +11,7 @@ class RailsSuite
   def run(arguments)
     databases, shapes = arguments.partition { %w[postgresql mysql sqlite].include?(_1) }
     (shapes.empty? ? %w[1m 20m] : shapes).product(databases.empty? ? DATABASES.keys : databases) do |shape, database|
-      ENV["BENCH_DATABASE_URL"] = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
-      ours(:load, ratings_file(shape))
+      load_database(database, shape)
       table "#{shape} in #{database}", "work", "cost", "against the baseline", "target"
       recompute(shape)
       full_recompute
@@ -36,6 +30,11 @@ class RailsSuite
     row "baseline: batched pluck", time(pluck[:seconds]), "", ""
     target = verdict("under 0.5×", share < 0.5) if shape == "netflix"
     row "recompute similar items", phases(build), times(share), target
+    memory(build)
+  end
+
+  # 16 bytes a rating, the lists, and 200 MB.
+  def memory(build)
     allowed = ((16 * build[:ratings]) + (800 * build[:lists][:similar_items])) / 1_000_000 + 200
     row "its peak memory", "#{build[:megabytes]} MB", "", verdict("#{allowed} MB", build[:megabytes] <= allowed)
   end

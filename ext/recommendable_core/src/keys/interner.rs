@@ -17,6 +17,8 @@ pub struct Interner {
     serial: Vec<u32>,
     integers: HashMap<i64, u32>,
     texts: HashMap<Box<[u8]>, u32>,
+    /// Text that turned out to be integers, which may have other spellings too.
+    respelled: Vec<(i64, u32)>,
     len: u32,
     text_bytes: usize,
 }
@@ -66,9 +68,17 @@ impl Interner {
         48 * self.len as usize + self.text_bytes
     }
 
-    /// Turns integers into text if any key is text: in a file, a column has one type.
+    /// In a file, a column has one type. It is integers if all its text is only integers that were padded or saved
+    /// as floats, and otherwise it is text.
     pub fn settle_on_one_type(&mut self) {
-        if !self.texts.is_empty() {
+        let respelled = self.texts.iter().map(|(text, &number)| {
+            let text = text.trim_ascii();
+            let Key::Integer(id) = Key::parse(text.strip_suffix(b".0").unwrap_or(text)) else { return None };
+            Some((id, number))
+        });
+        if let Some(respelled) = respelled.collect() {
+            (self.respelled, self.texts) = (respelled, HashMap::default());
+        } else {
             let integers = self.take_integers().into_iter();
             self.texts.extend(integers.map(|(id, number)| (id.to_string().into_bytes().into(), number)));
         }
@@ -81,20 +91,20 @@ impl Interner {
         integers.par_sort_unstable();
         texts.par_sort_unstable();
 
-        let mut indices = vec![0; self.len as usize];
-        let numbers = integers.iter().map(|entry| entry.1).chain(texts.iter().map(|entry| entry.1));
-        for (index, number) in numbers.enumerate() {
-            indices[number as usize] = index as u32;
+        let (mut keys, mut indices) = (Keys::default(), vec![0; self.len as usize]);
+        for spellings in integers.chunk_by(|a, b| a.0 == b.0) {
+            spellings.iter().for_each(|&(_, number)| indices[number as usize] = keys.len() as u32);
+            keys.integers.push(spellings[0].0);
         }
-        let keys = Keys {
-            integers: integers.into_iter().map(|entry| entry.0).collect(),
-            texts: texts.into_iter().map(|entry| entry.0).collect(),
-        };
+        for (text, number) in texts {
+            indices[number as usize] = keys.len() as u32;
+            keys.texts.push(text);
+        }
         (keys, indices)
     }
 
     fn take_integers(&mut self) -> Vec<(i64, u32)> {
         let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|entry| entry.1 != UNSEEN);
-        serial.chain(self.integers.drain()).collect()
+        serial.chain(self.integers.drain()).chain(self.respelled.drain(..)).collect()
     }
 }

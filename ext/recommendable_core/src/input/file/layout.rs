@@ -51,7 +51,8 @@ impl Layout {
         let header = find_header(&rows, names);
         let first = header.or_else(|| records.iter().position(|row| !is_blank(row))).unwrap_or(0);
         layout.width = rows[first].iter().rposition(|field| !field.trim_ascii().is_empty()).map_or(0, |last| last + 1);
-        layout.padded = rows[first].iter().any(|field| field.trim_ascii() != *field);
+        layout.padded =
+            rows[first].iter().filter(|field| field.trim_ascii() == **field).count() < rows[first].len().min(2);
         layout.columns = match header {
             Some(header) => Columns::named(&rows[header], names)?,
             None => {

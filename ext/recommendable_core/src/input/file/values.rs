@@ -13,8 +13,8 @@ const NULLS: [&[u8]; 6] = [b"", b"null", b"\\n", b"na", b"n/a", b"#n/a"];
 #[inline]
 pub fn key(field: &[u8]) -> Result<Option<Key<'_>>> {
     match Key::parse(field) {
-        // "NA" is a fine id, so only the spellings of databases count as NULL here.
-        Key::Text(text) if matches!(text.trim_ascii(), b"" | b"NULL" | b"\\N") => Ok(None),
+        // "NA" is a fine id, so fewer spellings count as NULL here.
+        Key::Text(text) if matches!(text.trim_ascii(), b"" | b"NULL" | b"\\N" | b"NaN" | b"#N/A") => Ok(None),
         Key::Text(text) if text.contains(&b'\n') => {
             Err(Error::Input("an id runs over several lines. Is a quote left open?".into()))
         }
