@@ -15,10 +15,10 @@ task(spec: :compile) { sh "rspec" }
 
 desc "Check that the signatures are valid, cover every method, and hold while the specs run"
 task :rbs do
-  sh "rbs -I sig validate --silent"
+  # Debian names the rbs command after the Ruby version, so it is called as a library.
+  ruby "-rrbs", "-rrbs/cli", "-e", "RBS::CLI.new(stdout: StringIO.new, stderr: $stderr).run(%w[-I sig validate])"
   ruby "-Ilib", "spec/support/rbs/coverage.rb"
-  checked = { "RBS_TEST_TARGET" => "Recommendable::*", "RBS_TEST_OPT" => "-I sig", "RBS_TEST_LOGLEVEL" => "error" }
-  sh checked, "rspec --require rbs/test/setup --tag ~processes --format progress"
+  sh "rspec --options /dev/null --require ./spec/support/rbs/checks --require spec_helper --tag ~processes"
 end
 
 task default: :spec

@@ -2,7 +2,7 @@
 
 require "pty"
 
-RSpec.describe "In a Rails app" do
+RSpec.describe "In a Rails app", :processes do
   it "boots and lists its tasks with no database, and names the generator until it has run" do
     App.create do |app|
       app.write "config/database.yml", "development: { adapter: postgresql, host: #{app.folder} }"

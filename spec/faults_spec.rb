@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "Faults" do
+RSpec.describe "Faults", :processes do
   include Library
   include Processes
 

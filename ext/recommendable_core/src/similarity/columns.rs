@@ -85,7 +85,7 @@ impl<C: Cell> Columns<C> {
         let rows = |tile: &Grouped<C>| {
             Grouped::new(
                 self.tile_raters,
-                &[first..self.len()],
+                &cut(first..self.len(), 1, |_| 1),
                 |ranks, counts| tile.span(ranks.clone()).iter().for_each(|entry| counts[entry.index as usize] += 1),
                 |ranks, slots| {
                     ranks.clone().try_for_each(|rank| {
