@@ -104,6 +104,21 @@ RSpec.describe "Which ratings count" do
       expect(scored(book(1).similar_books)).to eq([[2, 1.0]])
     end
 
+    it "refuses a score past the limit, and says whose it is" do
+      library(stars: "double precision")
+      rate 1 => { 2 => 1e60 }
+      expect { Recommendable.recompute }.to raise_error(Recommendable::LimitError, /1 gave 2 a score of 1e60/)
+    end
+
+    it "reads a user's ratings through the scopes of the moment" do
+      library
+      ladder 3
+      Recommendable.recompute
+      expect(user(2).recommended_books.ids).to eq([3])
+      Rating.class_eval { default_scope { where.not(book_id: 2) } }
+      expect(user(2).recommended_books.ids).to eq([2, 3])
+    end
+
     it "finds no correlation with a constant" do
       library(stars: "double precision", metric: :pearson, min_score: -2)
       rate((1..3).index_with { { 1 => 0.1, 2 => 5, 3 => _1 } })

@@ -75,6 +75,9 @@ module Recommendable
       step.belongs_to?
     end
 
+    # Whether the joins are sure to be the same at any time.
+    def unscoped? = @reflection.chain.all? { _1.constraints.empty? } && models.all? { _1.default_scoped.values.empty? }
+
     # Whether the association says more about the items than their model does.
     def narrows_items? = @reflection.constraints.any?
 

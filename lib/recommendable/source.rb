@@ -4,6 +4,7 @@ require_relative "source/batches"
 require_relative "source/columns"
 require_relative "source/context"
 require_relative "source/field"
+require_relative "source/history"
 require_relative "source/query"
 
 module Recommendable
@@ -17,14 +18,7 @@ module Recommendable
       @tenant = tenant
     end
 
-    # One user's ratings as they are now.
-    def history(user)
-      @recommender.explaining do
-        rows, fields = query.history(user)
-        packed = user.nil? ? ["", 0] : Batches.new(rows, fields).whole
-        Native::History.of_batch(*packed, scored?, fields.size > query.columns.fields.size, duplicates)
-      end
-    end
+    def history = @recommender.explaining { History.new(query, duplicates) }
 
     # Yields the fraction read. Times cost memory, and only a split by time needs them.
     def dataset(timed: false, &progress)
@@ -66,11 +60,23 @@ module Recommendable
       end
     end
 
+    # Each batch is parsed while the database packs the next.
     def add_ratings(builder, time)
+      parsing = nil
       Batches.new(query.relation, [*query.columns.fields, time].compact).each(*query.ranges) do |packed, rows, fraction|
-        builder.add_batch(packed, rows, scored?, !time.nil?)
+        parsing&.value&.then { raise _1 }
+        parsing = Thread.new { error_of { builder.add_batch(packed, rows, scored?, !time.nil?) } }
         yield fraction
       end
+      parsing&.value&.then { raise _1 }
+    end
+
+    # An error is handed over as a value, since an app may have set Thread.abort_on_exception.
+    def error_of
+      yield
+      nil
+    rescue Error => e
+      e
     end
 
     # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read with one.

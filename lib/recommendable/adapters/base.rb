@@ -14,10 +14,15 @@ module Recommendable
         @connection = connection
       end
 
-      # Returns the rows of a relation as one string, in the core's batch format, and their number.
-      def read_packed(relation, fields)
+      # The statement for the rows of a relation as one string, in the core's batch format.
+      def packed_sql(relation, fields)
         values = fields.map { spell(connection.visitor.compile(_1.node), _1.kind) }
-        packed, rows = select_packed(relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql)
+        relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql
+      end
+
+      # Returns that string, and the number of rows.
+      def read_packed(sql)
+        packed, rows = select_packed(sql)
         [packed || "", rows]
       rescue ActiveRecord::StatementInvalid => e
         timed_out?(e) ? raise(Oversized, e.message) : raise

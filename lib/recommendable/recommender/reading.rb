@@ -24,7 +24,11 @@ module Recommendable
         store.models.serve(part, &block).tap { log_absence(store, part) if _1.nil? }
       end
 
-      def history(user, tenant) = Source.new(self, tenant).history(chain.users.key_of(user))
+      def history(user, tenant)
+        fixed = chain.unscoped? && options.slice(:scope, :tenant).empty?
+        statement = fixed ? (@history ||= Source.new(self, nil).history) : Source.new(self, tenant).history
+        statement.of(chain.users.key_of(user))
+      end
 
       # The records of a side that may appear in a list for the subject.
       def visible(side, list, subject, tenant, base = side.model.default_scoped)

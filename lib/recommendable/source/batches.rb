@@ -22,7 +22,10 @@ module Recommendable
 
       # Returns the packed rows and their number.
       def whole(condition = nil)
-        connect { Adapters.for(_1).read_packed(@relation.where(condition), @fields) }
+        connect do |connection|
+          adapter = Adapters.for(connection)
+          adapter.read_packed(adapter.packed_sql(@relation.where(condition), @fields))
+        end
       end
 
       # Yields packed rows, their number and the fraction done. The ranges of +key+ are looked up in +table+.
