@@ -27,11 +27,48 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "other case and order" => "ID,Stars,Book ID,Note,USER_ID\n1,4.5,10,,1\n2,3,20,\"a, b\",1\n3,1,10,,2\n4,5,30,,2\n",
     "unknown names" => "kunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
     "ids saved as floats, or with a stray space" => "user,item,score\n1,10.0,4.5\n1 ,20.0,3\n2,10.0,1\n2,30.0,5\n",
+    "an index from pandas" => ",0,1,2\n0,1,10,4.5\n1,1,20,3\n2,2,10,1\n3,2,30,5\n",
+    "an index from R" => %("","V1","V2","V3"\n"1",1,10,4.5\n"2",1,20,3\n"3",2,10,1\n"4",2,30,5\n),
+    "a dated title above unknown names" => "Exported, 2024\nkunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
+    "runs of spaces" => " 1  10  4.5\n 1  20  3\n 2  10  1\n 2  30  5\n",
+    "bars and decimal commas" => "1|10|4,5\n1|20|3,0\n2|10|1,0\n2|30|5,0\n",
+    "joined files" => "\uFEFFuser,item,score\n1,10,4.5\n1,20,3\n\uFEFFuser,item,score\n2,10,1\n2,30,5\n",
     "quotes and spaces" => "\"1\", 10, 4.5\n\"1\", 20, 3\n\"2\", 10, 1\n\"2\", 30, 5\n",
     "a later rating first" =>
       "user,item,score,date\n1,10,4.5,2024-02-01 10:00\n1,10,2,2024-01-31\n1,20,3,\n2,10,1,\n2,30,5,\n"
   }.each do |form, text|
     it("reads #{form}") { expect(lists(read(text))).to eq(clean) }
+  end
+
+  [
+    "alice,dune\nbob,dune\nbob,emma\ncarol,1984\n", "ann,dune,NA\nbob,dune,4\nbob,emma,3\ncy,emma,1\n",
+    "alice,book,5\nreader,book,3\nbob,film,4\ncy,film,1\n", "Shop::User/1,1,5\nShop::User/2,1,5\n" * 2,
+    "user,item\nfe80::1,1\nfe80::2,1\nfe80::3,1\nfe80::3,2\n", "1,2,3,2024-01-01 10:00:00\n" * 4
+  ].each do |text|
+    it("loses no row of #{text[0, 24].inspect}") { expect(read(text).counts).to include(rows: 4, null_key: 0) }
+  end
+
+  it "takes no row number, other id or time for a score" do
+    ["order_id,user_id,product_id", "Unnamed: 0,user,item", "purchased_at,user_id,item_id"].each do |header|
+      expect(read("#{header}\n7,1,2\n").feedback).to eq(:implicit)
+    end
+  end
+
+  it "takes the caller's word on a header" do
+    expect([true, false].map { read("user,title\nann,dune\n", header: _1).size }).to eq([1, 2])
+  end
+
+  it "reads a pipe once" do
+    File.mkfifo("pipe")
+    writer = Thread.new { File.write("pipe", "1,10,5\n2,10,x\n") }
+    expect { described_class.read("pipe") }.to raise_error(Recommendable::InputError, /pipe:2: the score "x"/)
+    writer.join
+  end
+
+  it "refuses files that disagree on having scores" do
+    File.write("a.csv", "1,2\n")
+    File.write("b.csv", "1,2,3\n")
+    expect { described_class.read("a.csv", "b.csv") }.to raise_error(Recommendable::InputError, /b.csv: some of/)
   end
 
   it "reads gzip" do
@@ -76,6 +113,9 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "1,caf\xE9,5\n" => /ratings.csv:1: the id .* is not UTF-8/,
     "user,item,price,region\n1,2,3,4\n" => /cannot tell which of user, item, price, region hold the ratings/,
     "1,2,3,01/02/2024\n1,2,4,02/01/2024\n" => %r{ratings.csv:1: "01/02/2024" is neither a number nor a date},
+    "user,item,price\n1,2,3\n" => /cannot tell which of user, item, price/,
+    "user,title\nann,dune\n" => /cannot tell whether "user, title" is a header/,
+    "user,item,rating,review\n1,10,5,\"Great\n2,10,4,ok\n" => /ratings.csv:2: .* Is a quote left open\?/,
     "hello\nworld\n" => /expected a user and an item on each line/,
     "1,2\n1,#{"x" * 2_000_000}\n" => /ratings.csv:2: the line is over 1048576 bytes/
   }.each do |text, message|

@@ -48,6 +48,11 @@ RSpec.describe Recommendable::Dataset do
     expect(lists[7].map(&:first)).to eq([-(2**63), (2**63) - 1, "", "007", "7", "é,\n", :seven])
   end
 
+  it "takes an enumerator that reuses its array" do
+    row = []
+    expect(described_class.new(Enumerator.new { |rows| 3.times { rows << row.replace([1, _1]) } }).size).to eq(3)
+  end
+
   it "counts the rows that it skips" do
     rows = [[1, 1, 5], [1, 1, 4], [nil, 1, 5], [1, 2, nil], [1, 3, Float::NAN], [1, 4, Float::INFINITY], [1, 5, 0]]
     expect(described_class.new(rows).counts).to include(rows: 7, ratings: 2, duplicates: 1, null_key: 1, no_score: 3)

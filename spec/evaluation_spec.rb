@@ -47,7 +47,13 @@ RSpec.describe "Evaluation" do
     expect([train.size, test.fit.popular_items.map(&:first)]).to eq([8, [1, 2]])
   end
 
+  it "holds something out when many ratings share the latest time" do
+    expect(dataset((1..11).map { [1, _1, 5, _1 > 8 ? 9 : 1] }).split(split: :time).map(&:size)).to eq([8, 3])
+  end
+
   it "says why it cannot evaluate" do
+    expect { Recommendable.evaluate(train: dataset([[1, 1]]), test: dataset([%w[1 1]])) }
+      .to raise_error(Recommendable::InputError, /share no item/)
     expect { Recommendable.evaluate(groups, split: :time) }
       .to raise_error(Recommendable::InputError, /needs ratings with different timestamps/)
     expect { Recommendable.evaluate(dataset([])) }.to raise_error(Recommendable::InputError, /nothing to evaluate on/)

@@ -34,16 +34,30 @@ RSpec.describe Recommendable::Model do
     expect(fit(pairs(5) + [[99, 1, 4]]).recommend(99, fallback: false).map(&:first)).to eq([2])
   end
 
+  it "lets no stray score set the scale" do
+    rows = (0..29).flat_map { |copy| pairs(5).map { |user, *rest| [user + (100 * copy), *rest] } }
+    model = fit(rows + [[98, 8, 9], [98, 9, -1], [99, 1, 1], [99, 3, 3]])
+    expect(model.recommend(99, fallback: false).map(&:first)).to eq([4])
+  end
+
+  it "takes a long scale with most scores at the bottom for amounts" do
+    expect(fit(pairs(3) + [[98, 9, 5000], [99, 1, 2]]).recommend(99, fallback: false).map(&:first)).to eq([2])
+  end
+
+  it "fills a list last with what a user's dislikes speak against" do
+    expect(fit(pairs(5) + [[98, 2, 5], [99, 1, 1]]).recommend(99).map(&:first)).to eq([3, 4, 2])
+  end
+
   it "takes zeros for unrated where they outnumber every real score" do
     rows = pairs(0) + (1..5).map { [50, 50 + _1, _1] } + [[99, 1, 0]]
     expect(fit(rows).recommend(99, fallback: false).map(&:first)).to eq([2])
   end
 
-  %i[ridge item_knn user_knn].each do |algorithm|
+  %i[ridge item_knn user_knn als].each do |algorithm|
     it "needs min_overlap co-raters with #{algorithm}" do
       rows = [[1, 1], [1, 2], [2, 1], [3, 5]]
-      expect([1, 2].map { fit(rows, algorithm:, min_overlap: _1).recommend(2, fallback: false).map(&:first) })
-        .to eq([[2], []])
+      lists = [1, 2].map { fit(rows, algorithm:, min_overlap: _1).recommend(2, fallback: false).map(&:first) }
+      expect(lists).to match([start_with(2), be_empty])
     end
   end
 

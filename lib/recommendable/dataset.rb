@@ -8,21 +8,25 @@ module Recommendable
     COLUMN = { "a column's name" => [String, Symbol] }.freeze
     OPTIONAL_COLUMN = COLUMN.merge("false" => false).freeze
     FILE = {
-      user: COLUMN, item: COLUMN, score: OPTIONAL_COLUMN, timestamp: OPTIONAL_COLUMN, decimal: %w[. ,]
+      user: COLUMN, item: COLUMN, score: OPTIONAL_COLUMN, timestamp: OPTIONAL_COLUMN, decimal: %w[. ,],
+      header: [true, false]
     }.freeze
 
     class << self
       # Reads files, or every file in a folder.
       def read(path, *paths, **options)
         Check.all(options, FILE.merge(Options::RATINGS))
-        columns = FILE.to_h { |name, _| [name, options[name] == false ? "" : options[name]&.to_s] }
-        rows = Native::FileRows.read([path, *paths].flat_map { files_at(File.path(_1)) }, Options.native(columns))
+        # The core takes an empty name for "no such column".
+        names = %i[user item score timestamp].to_h { [_1, options[_1] == false ? "" : options[_1]&.to_s] }
+        layout = { header: options[:header], decimal: options[:decimal], **names }
+        rows = Native::FileRows.read([path, *paths].flatten.flat_map { files_at(_1) }, Options.native(layout))
         allocate.tap { |dataset| dataset.send(:finish, rows, options, scored: rows.scored?) }
       end
 
       private
 
       def files_at(path)
+        path = Check.one(:path, path.respond_to?(:to_path) ? path.to_path : path, { "a path" => /\A[^\0]+\z/ }).to_s
         return [path] unless File.directory?(path)
 
         files = Dir.glob("*", base: path).map { File.join(path, _1) }
@@ -38,7 +42,8 @@ module Recommendable
       Check.one(:rows, rows, { "an Enumerable" => Enumerable })
       builder = Native::Builder.new(false, Recommendable.config.memory_limit)
       width = nil
-      rows.each_slice(ROWS_AT_A_TIME) do |slice|
+      # An enumerator may yield the same array each time.
+      (rows.is_a?(Array) ? rows : rows.each_entry.lazy.map(&:dup)).each_slice(ROWS_AT_A_TIME) do |slice|
         width ||= Array.try_convert(slice.first)&.size
         builder.add_rows(slice, width.to_i)
       end

@@ -30,8 +30,7 @@ module Recommendable
       @protocol = DEFAULTS.merge(protocol)
     end
 
-    def run(settings)
-      opinions = settings[:feedback] == :explicit
+    def run(settings, opinions: settings[:feedback] == :explicit)
       # Recommending what most people have rated is harder to beat than what is best rated.
       baseline = ranking(settings, fit: { algorithm: :popular, feedback: :implicit })
       baseline = Result.new(**baseline, **(opinions ? errors(nil, settings) : {}))

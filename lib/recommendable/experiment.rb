@@ -30,7 +30,8 @@ module Recommendable
       def evaluate_pair(train, test, options)
         Check.all({ train:, test:, **options }, { train: DATASET, test: DATASET, **MODEL, **Evaluation::SCORING })
         settings = Options.settings({ feedback: train.feedback, **options }, scored: true)
-        Evaluation.new(train.native, test.native, options.slice(*Evaluation::SCORING.keys)).run(settings)
+        opinions = [settings[:feedback], test.feedback].all?(:explicit)
+        Evaluation.new(train.native, test.native, options.slice(*Evaluation::SCORING.keys)).run(settings, opinions:)
       end
     end
 

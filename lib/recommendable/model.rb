@@ -24,7 +24,7 @@ module Recommendable
     def recommend(user_id, **request) = rank(ranker.scores(history(user_id)), request)
 
     # The same, for a cart or a visit.
-    def recommend_for(item_ids, **request) = rank(ranker.scores(Native::History.of_items(item_ids.to_a)), request)
+    def recommend_for(item_ids, **request) = rank(ranker.scores(Native::History.of_items(ids(item_ids))), request)
 
     def popular_items(**request) = rank(ranker.popular, request)
 
@@ -33,7 +33,7 @@ module Recommendable
 
     def predict(user_id, item_id) = predict_all(user_id, [item_id]).first
 
-    def predict_all(user_id, item_ids) = predictor.predict(history(user_id), item_ids.to_a)
+    def predict_all(user_id, item_ids) = predictor.predict(history(user_id), ids(item_ids))
 
     def inspect = "#<#{self.class} algorithm: #{@settings[:algorithm].inspect}>"
 
@@ -47,6 +47,8 @@ module Recommendable
     end
 
     def history(user_id) = Native::History.of_user(@dataset, user_id)
+
+    def ids(ids) = Check.one(:item_ids, ids, { "an Enumerable" => Enumerable }).to_a
 
     def rank(scores, request)
       Check.all(request, REQUEST)

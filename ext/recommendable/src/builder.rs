@@ -87,8 +87,11 @@ impl Row {
             value if Integer::from_value(value).is_some() || Float::from_value(value).is_some() => {
                 f64::try_convert(value).map(Some)
             }
-            value if value.is_kind_of(ruby.class_numeric()) || position == 3 && value.respond_to("utc", false)? => {
+            value if value.is_kind_of(ruby.class_numeric()) && value.funcall("real?", ())? => {
                 value.funcall("to_f", ()).map(Some)
+            }
+            value if position == 3 && value.respond_to("strftime", false)? => {
+                value.funcall::<_, _, Value>("strftime", ("%s.%6N",))?.funcall("to_f", ()).map(Some)
             }
             _ => Err(refused(reason)),
         };

@@ -17,7 +17,7 @@ pub fn key(ruby: &Ruby, id: Value) -> Result<Option<OwnedKey>, Error> {
     } else if let Some(string) = RString::from_value(id) {
         OwnedKey::Text(string.to_string().map_err(|_| refused("is not valid text"))?.into_bytes().into())
     } else if let Some(symbol) = Symbol::from_value(id) {
-        OwnedKey::Text([&[SYMBOL], symbol.name()?.as_bytes()].concat().into())
+        OwnedKey::Text([&[SYMBOL], symbol.name().map_err(|_| refused("is not valid text"))?.as_bytes()].concat().into())
     } else if id.is_nil() {
         return Ok(None);
     } else {

@@ -31,8 +31,10 @@ impl FileRows {
             time: options.get("timestamp")?,
         };
         let decimal = options.get::<Option<char>>("decimal")?.map(|mark| mark as u8);
-        let rows =
-            background::run(&options, move |progress| Rows::read(&paths, &file::Options { names, decimal }, progress));
+        let header = options.get("header")?;
+        let rows = background::run(&options, move |progress| {
+            Rows::read(&paths, &file::Options { names, header, decimal }, progress)
+        });
         rows.map(|rows| Self(Held::new(rows)))
     }
 

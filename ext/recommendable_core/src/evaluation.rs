@@ -3,6 +3,8 @@
 //! Each user with a held-out item gets k items from all that they have not rated in training. Gains are binary, the
 //! ideal list has min(k, held-out items) hits, and every figure but coverage is a mean over users.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -58,19 +60,27 @@ pub fn ranking(
     let wanted =
         |user| test.ratings(user).filter(|rating| counts(rating.1)).map(|rating| test.keys(Side::Items).key(rating.0));
     let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
+    let held_out = test.keys(Side::Items);
+    if (0..held_out.len() as u32).all(|item| ranker.items().index(held_out.key(item)).is_none()) {
+        return Err(Error::Input("the training and test sets share no item. Are their ids of the same type?".into()));
+    }
+
+    let listed: Vec<_> = (0..ranker.items().len()).map(|_| AtomicBool::new(false)).collect();
 
     let score = |&user: &u32| {
         let history = History::of_user(train, test.keys(Side::Users).key(user));
         let request = Request { limit: options.k, fallback: true, ..Request::default() };
         let list = ranker.rank(&history, &ranker.scores(&history, shelves)?, &request);
         let list: Vec<_> = list.into_iter().map(|entry| entry.0).collect();
-        progress.advance(1).map(|()| (one_list(&list, &wanted(user).collect(), options.k), list))
+        list.iter()
+            .filter_map(|&key| ranker.items().index(key))
+            .for_each(|item| listed[item as usize].store(true, Relaxed));
+        progress.advance(1).map(|()| one_list(&list, &wanted(user).collect(), options.k))
     };
     let scored = users.par_iter().map(score).collect::<Result<Vec<_>>>()?;
 
-    let mean = |figure: usize| scored.iter().map(|user| user.0[figure]).sum::<f64>() / users.len() as f64;
-    let listed: HashSet<_> = scored.iter().flat_map(|user| &user.1).collect();
-    let coverage = listed.len() as f64 / ranker.items().len().max(1) as f64;
+    let mean = |figure: usize| scored.iter().fold(0.0, |sum, user| sum + user[figure]) / users.len() as f64;
+    let coverage = listed.iter().filter(|item| item.load(Relaxed)).count() as f64 / listed.len() as f64;
     Ok(Ranking { ndcg: mean(0), recall: mean(1), precision: mean(2), hit_rate: mean(3), coverage, users: users.len() })
 }
 

@@ -3,6 +3,7 @@
 mod support;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -13,8 +14,15 @@ use recommendable_core::input::file;
 use recommendable_core::keys::Key;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::lists::format;
+use recommendable_core::models::{Predictor, Stored};
+use recommendable_core::simd::Simd;
 use recommendable_core::{Progress, Result};
-use support::seeded;
+use support::{dataset_of, rating, seeded};
+
+static PREDICTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let dataset = dataset_of([rating(0, 0, 1.0), rating(0, 1, 5.0)]);
+    Predictor::fit(&dataset, Simd::widest(), &Progress::default()).unwrap().dump()
+});
 
 type Pairs = BTreeMap<(String, String), f64>;
 
@@ -73,6 +81,14 @@ proptest! {
         if let Ok(list) = format::unpack(&packed) {
             prop_assert!(list.iter().all(|entry| entry.1.is_finite()));
         }
+    }
+
+    #[test]
+    fn a_damaged_model_is_refused(at in any::<sample::Index>(), change in 1..=u8::MAX) {
+        let mut bytes = PREDICTOR.clone();
+        prop_assert!(Predictor::load(&bytes).is_ok());
+        *at.get_mut(&mut bytes) ^= change;
+        prop_assert!(Predictor::load(&bytes).is_err());
     }
 
     #[test]

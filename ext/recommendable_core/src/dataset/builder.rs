@@ -56,6 +56,9 @@ impl Builder {
 
     #[inline]
     pub fn add(&mut self, rating: Rating) -> Result<()> {
+        if self.rows().is_multiple_of(ROWS_BETWEEN_CHECKS) {
+            self.check_room()?;
+        }
         self.tally.rows += 1;
         let (Some(user), Some(item)) = (rating.user, rating.item) else {
             self.tally.null_key += 1;
@@ -78,9 +81,6 @@ impl Builder {
             let score = rating.score;
             return Err(Error::Limit(format!("{user} gave {item} a score of {score:e}; the limit is ±{MAX_SCORE:e}")));
         }
-        if self.pairs.len().is_multiple_of(ROWS_BETWEEN_CHECKS) {
-            self.check_room()?;
-        }
 
         if let Some(time) = rating.time {
             self.times.resize(self.pairs.len(), f64::NEG_INFINITY);
@@ -93,13 +93,13 @@ impl Builder {
 
     /// Looks ahead to the next check, and to the second copy that sorting makes.
     fn check_room(&self) -> Result<()> {
-        let ratings = self.pairs.len() + ROWS_BETWEEN_CHECKS;
+        let ratings = self.pairs.len() + self.unscored.len() + ROWS_BETWEEN_CHECKS;
         if ratings > MAX_RATINGS {
             return Err(Error::Limit(format!("more than {MAX_RATINGS} ratings")));
         }
         let values = if self.times.is_empty() { self.scores.width() } else { 16 };
         let bytes = ratings * (12 + 2 * values) + self.users.bytes() + self.items.bytes();
-        self.memory.afford(bytes, format_args!("reading more than {} ratings", self.pairs.len()))
+        self.memory.afford(bytes, format_args!("reading more than {} ratings", self.rows()))
     }
 
     pub fn rows(&self) -> usize {

@@ -37,6 +37,9 @@ impl Dataset {
         }
         let mut times = self.times.clone();
         let last = ((times.len() as f64 * (1.0 - share)).round() as usize).clamp(1, times.len()) - 1;
-        Ok(*times.select_nth_unstable_by(last, f64::total_cmp).1)
+        let moment = *times.select_nth_unstable_by(last, f64::total_cmp).1;
+        // If that is the latest moment of all, nothing would be held out.
+        let earlier = times.iter().copied().filter(|&time| time < moment).fold(f64::NEG_INFINITY, f64::max);
+        Ok(if times.iter().any(|&time| time > moment) { moment } else { earlier })
     }
 }

@@ -1,6 +1,7 @@
 //! Ratings in text files: delimited, MovieLens's or the Netflix Prize's, gzipped or not.
 
 mod columns;
+mod header;
 mod layout;
 mod values;
 
@@ -19,13 +20,16 @@ use crate::dataset::{Builder, Dataset, Duplicates, Rating};
 use crate::{Error, Progress, Result};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// A blank line that is added to each file. It ends up inside a field only if a quote is never closed.
+const END: &[u8] = b"\n\x0C";
 /// How much of a file decides its layout.
 const SAMPLE_BYTES: u64 = 1 << 16;
 
 #[derive(Default)]
 pub struct Options {
     pub names: Names,
-    /// The decimal mark, where the file leaves it open.
+    /// Whether there is a header, and the decimal mark, where the file leaves them open.
+    pub header: Option<bool>,
     pub decimal: Option<u8>,
 }
 
@@ -33,7 +37,7 @@ pub struct Options {
 #[derive(Default)]
 pub struct Rows {
     builder: Builder,
-    scored: bool,
+    scored: Option<bool>,
     /// The first time that made no sense, which matters only if a pair repeats.
     bad_time: Option<Error>,
 }
@@ -50,7 +54,7 @@ impl Rows {
 
     /// Whether there was a column of scores.
     pub fn scored(&self) -> bool {
-        self.scored
+        self.scored == Some(true)
     }
 
     pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
@@ -66,22 +70,27 @@ impl Rows {
         let mut text = open(path).map_err(unreadable)?;
         let mut sample = Vec::new();
         text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(unreadable)?;
-        let layout = Layout::detect(&sample, &options.names).map_err(|error| error.at(path.display()))?;
-        self.scored |= layout.columns.score.is_some();
+        let layout = Layout::detect(&sample, options).map_err(|error| error.at(path.display()))?;
+        let scored = layout.columns.score.is_some();
+        if !sample.trim_ascii().is_empty() && *self.scored.get_or_insert(scored) != scored {
+            return Err(Error::Input("some of the files have scores, and some do not".into()).at(path.display()));
+        }
 
-        let mut line = Line { decimals: Decimals::new(options.decimal, layout.delimiter), layout, item: Vec::new() };
-        let mut reader = line.layout.reader(Cursor::new(sample).chain(text).take(0));
+        let mut line = Line { decimals: Decimals::new(options.decimal, layout.delimiter.0), layout, item: Vec::new() };
+        let mut reader = line.layout.delimiter.reader(Cursor::new(sample).chain(text).chain(END).take(0));
         let mut record = ByteRecord::new();
         for number in 0.. {
             progress.check()?;
-            let start = reader.position().byte();
-            let located = |error: Error| error.at(format_args!("{}:{}", path.display(), line_number(path, start)));
+            let start = reader.position().clone();
+            let located = |error: Error| error.at(format_args!("{}:{}", path.display(), line_number(path, &start)));
 
             reader.get_mut().set_limit(MAX_LINE_BYTES);
             let more = reader.read_byte_record(&mut record).map_err(|cause| unreadable(cause.into()))?;
             if reader.get_ref().limit() == 0 {
                 let cause = format!("the line is over {MAX_LINE_BYTES} bytes long. Is a quote left open?");
                 return Err(located(Error::Limit(cause)));
+            } else if record.as_slice().ends_with(END) {
+                return Err(located(Error::Input("a field runs to the end of the file. Is a quote left open?".into())));
             } else if !more {
                 break;
             } else if number >= line.layout.preamble {
@@ -107,7 +116,7 @@ impl Line {
     /// Returns what was wrong with the line's time, if anything.
     fn add_to(&mut self, builder: &mut Builder, record: &ByteRecord) -> Result<Option<Error>> {
         let Self { layout, decimals, item } = self;
-        if layout::is_blank(record) || layout.header.as_ref() == Some(record) {
+        if layout::is_blank(record) || layout.repeats_header(record) {
             return Ok(None);
         } else if let (None, Some(heading)) = (layout.columns.item, layout::heading(record)) {
             *item = heading.to_vec();
@@ -135,15 +144,19 @@ fn open(path: &Path) -> io::Result<impl Read> {
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
-/// The line of the first text at or after `offset`. The CSV reader's own count slips on blank lines and CRLF.
-fn line_number(path: &Path, offset: u64) -> usize {
+/// The line of the first text from `start` on. The CSV reader's own count slips on blank lines and CRLF, but has to do
+/// for a pipe, which cannot be read twice.
+fn line_number(path: &Path, start: &csv::Position) -> u64 {
+    if !path.is_file() {
+        return start.line();
+    }
     let bytes = open(path).into_iter().flat_map(|text| BufReader::new(text).bytes().map_while(io::Result::ok));
     let (mut line, mut previous) = (1, 0);
     for (position, byte) in (0..).zip(bytes) {
         match byte {
             b'\n' if previous == b'\r' => {}
             b'\n' | b'\r' => line += 1,
-            _ if position >= offset => break,
+            _ if position >= start.byte() => break,
             _ => {}
         }
         previous = byte;

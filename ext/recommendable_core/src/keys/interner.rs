@@ -71,11 +71,7 @@ impl Interner {
     /// In a file, a column has one type. It is integers if all its text is only integers that were padded or saved
     /// as floats, and otherwise it is text.
     pub fn settle_on_one_type(&mut self) {
-        let respelled = self.texts.iter().map(|(text, &number)| {
-            let text = text.trim_ascii();
-            let Key::Integer(id) = Key::parse(text.strip_suffix(b".0").unwrap_or(text)) else { return None };
-            Some((id, number))
-        });
+        let respelled = self.texts.iter().map(|(text, &number)| respell(text.trim_ascii()).map(|id| (id, number)));
         if let Some(respelled) = respelled.collect() {
             (self.respelled, self.texts) = (respelled, HashMap::default());
         } else {
@@ -106,5 +102,16 @@ impl Interner {
     fn take_integers(&mut self) -> Vec<(i64, u32)> {
         let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|entry| entry.1 != UNSEEN);
         serial.chain(self.integers.drain()).chain(self.respelled.drain(..)).collect()
+    }
+}
+
+/// `10.0` from pandas, or `1e+05` from R.
+fn respell(text: &[u8]) -> Option<i64> {
+    match (Key::parse(text.strip_suffix(b".0").unwrap_or(text)), text) {
+        (Key::Integer(id), _) => Some(id),
+        (_, [digit @ b'1'..=b'9', b'e', b'+', power @ ..]) => {
+            10i64.checked_pow(str::from_utf8(power).ok()?.parse().ok()?)?.checked_mul(i64::from(digit - b'0'))
+        }
+        _ => None,
     }
 }

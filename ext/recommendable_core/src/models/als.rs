@@ -60,11 +60,17 @@ impl Als {
             boost: options.confidence,
         };
         progress.expect(2 * options.iterations as u64);
-        alternate(&likes, problem, options.factors, options.iterations, options.item_similarity.simd, progress)
-    }
+        let mut als =
+            alternate(&likes, problem, options.factors, options.iterations, options.item_similarity.simd, progress)?;
 
-    pub fn is_sound(&self, items: usize) -> bool {
-        self.items.is_sound(items) && self.problem.gram.len() == self.items.width.pow(2)
+        // There are no pairs here, but an item with too few likes could be in none.
+        let too_few = |likes: usize| likes < options.item_similarity.min_overlap as usize;
+        als.items
+            .rows_mut()
+            .zip(likes[1].outer_iterator())
+            .filter(|(_, likes)| too_few(likes.nnz()))
+            .for_each(|(item, _)| item.fill(0.0));
+        Ok(als)
     }
 
     /// The user's vector, or with a `target` the solution for that instead. Dislikes are left out.

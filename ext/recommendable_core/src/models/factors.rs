@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sprs::CsMatI;
 
-use super::least_squares::{Problem, Row, WIDTHS};
+use super::least_squares::{Problem, Row};
 use super::vectors::{LANES, add_scaled, dot};
 use crate::dataset::{Dataset, Side};
 use crate::lists::Neighbor;
@@ -16,7 +16,7 @@ use crate::{Progress, Result};
 
 /// While fitting, each vector starts from its last value, and a few steps are enough.
 const FIT: (usize, f32) = (3, 0.0);
-const EXACT: (usize, f32) = (200, 1e-5);
+const EXACT: (usize, f32) = (300, 1e-7);
 
 pub type Matrix = CsMatI<f32, u32, usize>;
 
@@ -62,12 +62,6 @@ impl Factors {
         let (mut factors, mut random) = (Self::zeros(rows, width)?, Rng::with_seed(1));
         factors.values.fill_with(|| 0.1 * f32::from(random.i16(..)) / f32::from(i16::MAX));
         Ok(factors)
-    }
-
-    pub fn is_sound(&self, rows: usize) -> bool {
-        WIDTHS.contains(&self.width)
-            && self.values.len() == rows * self.width
-            && self.values.iter().all(|value| value.is_finite())
     }
 
     pub fn row(&self, row: u32) -> &[f32] {

@@ -4,8 +4,6 @@ use pulp::{Simd, WithSimd};
 
 use super::vectors::{add_scaled, conjugate_gradient, dot};
 
-pub const WIDTHS: [usize; 4] = [16, 32, 64, 128];
-
 /// A vector x solves (base + diagonal + Σ a·vvᵀ) x = Σ b·v, with a term for the vector v of each of its ratings.
 pub trait Problem: Sync {
     /// The a and b of a rating.
@@ -37,7 +35,7 @@ impl<P: Problem> WithSimd for Row<'_, P> {
             32 => self.solve::<32>(simd),
             64 => self.solve::<64>(simd),
             128 => self.solve::<128>(simd),
-            width => panic!("{width} is not among {WIDTHS:?}"),
+            width => panic!("there is no solver for a width of {width}"),
         }
     }
 }

@@ -14,7 +14,7 @@ pub fn rank(dataset: &Dataset, preference: &Preference) -> Vec<Neighbor> {
         Preference::Opinions { low, high, zero_is_unrated: false } if low < high => {
             let mut sums = vec![0.0; counts.len()];
             for (position, &item) in dataset.rated_items().iter().enumerate() {
-                sums[item as usize] += (dataset.scores().get(position) - low).max(0.0) / (high - low);
+                sums[item as usize] += (dataset.scores().get(position).clamp(low, high) - low) / (high - low);
             }
             sums.iter().zip(&counts).map(|(sum, &count)| wilson_bound(sum / f64::from(count), count.into())).collect()
         }

@@ -13,12 +13,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
 use super::factors::{Factors, Matrix, matrices};
 use super::least_squares::Problem;
-use super::preference::range;
 use super::vectors::{add_scaled, dot};
 use super::{Feedback, History, Preference, Stored, als};
 use crate::dataset::{Dataset, Side, Split};
@@ -128,12 +128,7 @@ impl Predictor {
     }
 }
 
-impl Stored for Predictor {
-    fn is_sound(&self) -> bool {
-        let ordered = self.scale.range.is_none_or(|(low, high)| low <= high);
-        ordered && self.items.width == WIDTH && self.items.is_sound(self.keys.len() + 1)
-    }
-}
+impl Stored for Predictor {}
 
 fn new_user() -> [f32; WIDTH] {
     std::array::from_fn(|entry| f32::from(entry == ITEM_BIAS))
@@ -177,8 +172,13 @@ struct Scale {
 impl Scale {
     fn of(dataset: &Dataset) -> Self {
         let mean = dataset.mean();
-        let squares: f64 = (0..dataset.len()).map(|position| (dataset.scores().get(position) - mean).powi(2)).sum();
-        Self { mean, deviation: (squares / dataset.len().max(1) as f64).sqrt().max(1e-100), range: range(dataset) }
+        let scores = || (0..dataset.len()).map(|position| dataset.scores().get(position));
+        let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
+        Self {
+            mean,
+            deviation: (squares / dataset.len().max(1) as f64).sqrt().max(1e-100),
+            range: scores().minmax().into_option(),
+        }
     }
 
     #[inline]

@@ -1,6 +1,5 @@
 //! How much a score says that its user wants more of the same.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::dataset::Dataset;
@@ -34,16 +33,22 @@ impl Preference {
         let mut sample: Vec<_> =
             (0..dataset.len()).step_by(dataset.len() / SAMPLE + 1).map(|at| scores.get(at)).collect();
         sample.sort_by(f64::total_cmp);
-        if feedback == Feedback::Implicit {
+        // The rare ends are left out, so that a stray score does not set the scale.
+        let strays = sample.len() / 1000;
+        let usual = &sample[strays..sample.len() - strays];
+        let (least, high) = usual.first().copied().zip(usual.last().copied()).unwrap_or_default();
+        // Stars start at 1 whether or not anyone has given so few.
+        let low = if least >= 0.0 && high > 1.0 { 1.0 } else { least.min(0.0) };
+
+        // No scale of opinions is long and has nearly all its scores at the bottom. Play counts and quantities do.
+        let heavy_tailed = least > 0.0 && high > 10.0 && usual[usual.len() * 4 / 5] <= low + (high - low) * NEUTRAL;
+        if feedback == Feedback::Implicit || heavy_tailed {
             sample.retain(|&amount| amount > 0.0);
             return Self::Amounts { typical: sample.get(sample.len() / 2).copied().unwrap_or(1.0) };
         }
 
-        let (least, high) = range(dataset).unwrap_or_default();
-        // Stars start at 1 whether or not anyone has given so few.
-        let low = if least >= 0.0 && high > 1.0 { 1.0 } else { least.min(0.0) };
         // Sites that store "not rated" as 0 have more zeros than any real score, which no scale of opinions has.
-        let levels: Vec<_> = sample.chunk_by(|a, b| a == b).collect();
+        let levels: Vec<_> = usual.chunk_by(|a, b| a == b).collect();
         let zero_is_unrated =
             least == 0.0 && levels.len() > 4 && levels[1..].iter().all(|level| 2 * level.len() < levels[0].len());
         Self::Opinions { low, high, zero_is_unrated }
@@ -79,10 +84,4 @@ impl Preference {
             Self::Amounts { .. } => score > 0.0,
         }
     }
-}
-
-/// The least and the greatest score.
-pub fn range(dataset: &Dataset) -> Option<(f64, f64)> {
-    let scores = (0..dataset.len()).into_par_iter().map(|position| dataset.scores().get(position));
-    scores.map(|score| (score, score)).reduce_with(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

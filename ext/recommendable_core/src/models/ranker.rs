@@ -123,9 +123,14 @@ impl Ranker {
         }
 
         barred.extend(best.iter().map(|scored| scored.index()));
-        let popular =
-            self.popular.iter().map(|scored| scored.index()).filter(|&item| in_scope(item) && barred.insert(item));
-        list.extend(popular.take(request.limit - list.len()).map(|item| (self.items.key(item), 0.0)));
+        // What the user's dislikes speak against waits until the rest has run out.
+        let has_dislikes = history.ratings.iter().any(|rating| self.preference.weight(rating.1) < 0.0);
+        let opposed = scores.iter().filter(|scored| has_dislikes && scored.score() < 0.0);
+        let opposed: HashSet<u32> = opposed.map(|scored| scored.index()).collect();
+        let popular = self.popular.iter().map(|scored| scored.index());
+        let popular = popular.clone().filter(|item| !opposed.contains(item)).chain(popular);
+        let filler = popular.filter(|&item| in_scope(item) && barred.insert(item));
+        list.extend(filler.take(request.limit - list.len()).map(|item| (self.items.key(item), 0.0)));
 
         let is_free = |key: &Key| match self.items.index(*key) {
             Some(item) => !barred.contains(&item),
@@ -171,16 +176,7 @@ impl Ranker {
     }
 }
 
-impl Stored for Ranker {
-    fn is_sound(&self) -> bool {
-        let method = match &self.method {
-            Method::Als(als) => als.is_sound(self.items.len()),
-            Method::UserKnn(user_knn) => user_knn.is_sound(),
-            Method::Popular | Method::ItemLists(_) => true,
-        };
-        method && self.popular.iter().all(|scored| (scored.index() as usize) < self.items.len())
-    }
-}
+impl Stored for Ranker {}
 
 /// Adds up terms by index.
 pub fn totals(capacity: usize, terms: impl Iterator<Item = (u32, f32)>) -> Vec<Neighbor> {

@@ -1,4 +1,4 @@
-//! A model as it is stored: the format's version in one byte, and then the model's fields in postcard.
+//! A model as it is stored: the format's version in one byte, the model's fields in postcard, and their CRC-32.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,19 +7,17 @@ use crate::Result;
 use crate::lists::format::{VERSION, check_version, damaged};
 
 pub trait Stored: Serialize + DeserializeOwned {
-    /// Whether the parts fit each other, so that no use of the model can index out of bounds.
-    fn is_sound(&self) -> bool;
-
     fn dump(&self) -> Vec<u8> {
-        postcard::to_extend(self, vec![VERSION]).expect("a vector takes any length")
+        let mut bytes = postcard::to_extend(self, vec![VERSION]).expect("a vector takes any length");
+        bytes.extend(crc32fast::hash(&bytes[1..]).to_le_bytes());
+        bytes
     }
 
     fn load(bytes: &[u8]) -> Result<Self> {
         let (&version, fields) = bytes.split_first().ok_or_else(|| damaged("is missing"))?;
         check_version(version)?;
-        match postcard::take_from_bytes::<Self>(fields) {
-            Ok((model, [])) if model.is_sound() => Ok(model),
-            _ => Err(damaged("is truncated or damaged")),
-        }
+        let intact = fields.split_last_chunk().filter(|(fields, sum)| crc32fast::hash(fields).to_le_bytes() == **sum);
+        let model = intact.and_then(|(fields, _)| postcard::from_bytes(fields).ok());
+        model.ok_or_else(|| damaged("is truncated or damaged"))
     }
 }

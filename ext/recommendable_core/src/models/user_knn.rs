@@ -58,10 +58,6 @@ impl UserKnn {
         ))
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.neighbors > 0
-    }
-
     fn nearest(&self, taste: &Taste, raters: &[Cow<[Neighbor]>]) -> Vec<Neighbor> {
         let entries = || {
             raters

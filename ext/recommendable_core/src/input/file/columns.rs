@@ -4,10 +4,9 @@ use itertools::Itertools;
 
 use crate::{Error, Result};
 
-const USER: &[&str] = &["user", "username", "customer", "member", "reader", "account", "visitor", "follower", "source"];
+const USER: &[&str] = &["user", "username", "customer", "member", "reader", "account", "visitor", "follower"];
 const ITEM: &[&str] = &[
-    "item", "product", "sku", "asin", "book", "isbn", "movie", "film", "song", "track", "artist", "article",
-    "followee", "target",
+    "item", "product", "sku", "asin", "book", "isbn", "movie", "film", "song", "track", "artist", "article", "followee",
 ];
 const SCORE: &[&str] = &["rating", "score", "stars", "bookrating", "weight", "plays", "quantity", "count", "value"];
 const TIME: &[&str] = &["timestamp", "ratedat", "updatedat", "createdat", "time", "date", "datetime"];
@@ -49,12 +48,6 @@ impl Columns {
         Ok(Self { user: 0, item: Some(1), score: optional(2, &names.score), time: optional(3, &names.time) })
     }
 
-    /// Whether a row is surely a header.
-    pub fn recognizes(row: &[&[u8]], names: &Names) -> bool {
-        let found = names.roles().into_iter().filter_map(|role| find(row, role)).count();
-        found > 1 || row.iter().filter(|name| name.trim_ascii().to_ascii_lowercase().ends_with(b"_id")).count() > 1
-    }
-
     /// Columns with known names take their roles. The others fill the remaining roles in order, if they fit exactly.
     pub fn named(header: &[&[u8]], names: &Names) -> Result<Self> {
         let listed = header.iter().map(|name| String::from_utf8_lossy(name.trim_ascii())).join(", ");
@@ -66,16 +59,18 @@ impl Columns {
             return Err(Error::Input(format!("there is no column \"{name}\" among {listed}")));
         }
 
-        // A bare "id" numbers the rows, and a second time adds nothing.
-        let is_spare = |name: &str| !name.is_empty() && !TIME.contains(&name);
-        let mut spare =
-            (0..header.len()).filter(|&column| !found.contains(&Some(column)) && is_spare(&plain(header[column])));
         let [user, item, score, time] = found;
+        let both_known = user.is_some() && item.is_some();
+        let is_spare = |column: &usize| !found.contains(&Some(*column)) && !is_bookkeeping(header[*column], both_known);
+        let mut spare = (0..header.len()).filter(is_spare);
         let (user, item) = (user.or_else(|| spare.next()), item.or_else(|| spare.next()));
-        let score = score.or_else(|| names.score.is_none().then(|| spare.next())?);
-        let guessed = [user, item, score] != found[..3];
+        // Beside names that are known, an unknown one is as likely a price as a score.
+        let open = score.is_none() && names.score.is_none();
+        let score = score.or_else(|| (open && found[..2] == [None, None]).then(|| spare.next())?);
         match (user, item) {
-            (Some(user), Some(_)) if !guessed || spare.next().is_none() => Ok(Self { user, item, score, time }),
+            (Some(user), Some(_)) if both_known && !open || spare.next().is_none() => {
+                Ok(Self { user, item, score, time })
+            }
             _ => Err(Error::Input(format!(
                 "cannot tell which of {listed} hold the ratings. Name them with user:, item: and score: (false for none)"
             ))),
@@ -86,6 +81,21 @@ impl Columns {
     pub fn needed(&self) -> usize {
         self.user.max(self.item.max(self.score).unwrap_or(0)) + 1
     }
+}
+
+/// How many of the roles a row has names for.
+pub fn known_names(row: &[&[u8]], names: &Names) -> usize {
+    names.roles().into_iter().filter_map(|role| find(row, role)).count()
+}
+
+/// Row numbers and times, and other ids once the user and the item are known.
+fn is_bookkeeping(name: &[u8], other_ids: bool) -> bool {
+    let lower = name.trim_ascii().to_ascii_lowercase();
+    let name = plain(name);
+    matches!(&*name, "" | "index" | "unnamed0")
+        || TIME.contains(&&*name)
+        || lower.ends_with(b"_at")
+        || other_ids && lower.ends_with(b"_id")
 }
 
 fn find(header: &[&[u8]], (chosen, usual): (Option<&str>, &[&str])) -> Option<usize> {

@@ -8,7 +8,7 @@ use crate::keys::Key;
 use crate::{Error, Result};
 
 /// What databases, R and spreadsheets write for no value.
-const NULLS: [&[u8]; 6] = [b"", b"null", b"\\n", b"na", b"n/a", b"#n/a"];
+const NULLS: [&[u8]; 7] = [b"", b"nan", b"null", b"\\n", b"na", b"n/a", b"#n/a"];
 
 #[inline]
 pub fn key(field: &[u8]) -> Result<Option<Key<'_>>> {
@@ -54,11 +54,12 @@ pub fn time(field: &[u8]) -> Result<Option<f64>> {
 
 pub fn looks_numeric(field: &[u8]) -> bool {
     let field = field.trim_ascii();
-    field.iter().any(u8::is_ascii_digit) && field.iter().all(|byte| byte.is_ascii_digit() || b"+-.,".contains(byte))
+    let digits = field.strip_prefix(b"-").unwrap_or(field);
+    digits.iter().any(u8::is_ascii_digit) && digits.iter().all(|byte| byte.is_ascii_digit() || b"+.,".contains(byte))
 }
 
-fn is_null(field: &[u8]) -> bool {
-    NULLS.iter().any(|null| field.eq_ignore_ascii_case(null))
+pub fn is_null(field: &[u8]) -> bool {
+    NULLS.iter().any(|null| field.trim_ascii().eq_ignore_ascii_case(null))
 }
 
 /// Reads scores, and learns from them whether the file's decimal mark is a point or a comma.
