@@ -69,6 +69,12 @@ RSpec.describe "Candidates and erasure" do
           .to eq([[3, 4], [3, 4], [3, 4], [2, 3, 4]])
       end
 
+      it "holds through merge, and takes a relation that selects ids" do
+        recommend(candidates: -> { Rating.where(book_id: 3..).select(:book_id) }, build: :similar_items)
+        expect(book(1).similar_books.merge(Book.where(id: 2..3)).ids).to eq([3])
+        expect(Book.where(id: 2..3).merge(book(1).similar_books).ids).to eq([3])
+      end
+
       it "takes a lambda for each list" do
         recommend(candidates: { recommended_items: ->(user) { Book.where(id: (user.id + 3)..) } })
         expect([book(1).similar_books.ids, user(1).recommended_books.ids]).to eq([[2, 3, 4], [4]])

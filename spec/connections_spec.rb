@@ -109,7 +109,7 @@ RSpec.describe "Connections" do
     it "reads ratings from a replica, and writes to the primary" do
       handler = ActiveRecord::Base.connection_handler
       replica = handler.establish_connection("#{server("REPLICA")}&replica=true", role: :reading).lease_connection
-      position = connection.select_value("SELECT pg_current_wal_lsn()")
+      position = connection.select_value("SELECT pg_current_wal_lsn()::text")
       Timeout.timeout(60) { sleep 0.05 until replica.select_value("SELECT pg_last_wal_replay_lsn() >= '#{position}'") }
       Recommendable.config.reading_role = :reading
       ActiveRecord::Base.transaction do

@@ -37,6 +37,12 @@ RSpec.describe "Which ratings count" do
         expect(neighbors).to eq([2])
       end
 
+      it "points to scope: for an association's scope that joins the items" do
+        User.has_many :ratings, -> { joins(:book).where(books: { genre: nil }) }
+        User.has_many :books, through: :ratings
+        expect { neighbors }.to raise_error(Recommendable::OptionError, /joins books a second time. Move it to scope:/)
+      end
+
       it "honors scope:" do
         [-> { where(hidden: false) }, ->(ratings) { ratings.where("book_id < 3") }, -> { order(:book_id).limit(2) },
          -> { joins(:book).where(books: { id: 1..2 }) }].each do |scope|

@@ -27,6 +27,14 @@ RSpec.describe "A scored relation" do
       "eager_load" => [->(list) { list.eager_load(:ratings).limit(2).map { _1.ratings.size } }, [29, 28], []],
       "distinct" => [->(list) { list.joins(:ratings).distinct.map(&:id) }, top, []],
       "distinct ids" => [->(list) { list.joins(:ratings).distinct.ids }, top, []],
+      "distinct with more columns" => [
+        ->(list) { list.joins(:ratings).select("books.*, user_id AS rater").distinct.limit(30).map(&:id).tally },
+        { 2 => 29, 3 => 1 }, {}
+      ],
+      "eager_load and ids" => [->(list) { list.eager_load(:ratings).ids }, top, []],
+      "group" => [->(list) { list.joins(:ratings).group(:id).map(&:id) }, top, []],
+      "find_each" => [->(list) { list.reverse_order.find_each.map(&:id) }, (21..30).to_a, []],
+      "first with no limit" => [->(list) { list.unscope(:limit).first(3).map(&:id) }, [2, 3, 4], []],
       "distinct count" => [->(list) { list.joins(:ratings).distinct.count }, 10, 0],
       "distinct values" => [->(list) { list.distinct.pluck(:genre) }, %w[even odd], []],
       "merge" => [->(list) { list.merge(Book.where(id: [9, 4])).map(&:id) }, [4, 9], []],
@@ -63,6 +71,13 @@ RSpec.describe "A scored relation" do
       expect(similar.pluck(:id, :similar_score)).to list(expected)
       expect(similar.select(:title).map { [_1.title, _1.similar_score] }).to list(titles(top).zip(expected.values))
       expect(similar.select(:id, :similar_score).first.similar_score).to be_within(1e-6).of(score(2))
+    end
+
+    it "keeps scores through a cache" do
+      ActiveRecord.marshalling_format_version = 7.1
+      expect(scored(Marshal.load(Marshal.dump(book(1).similar_books.first(1))))).to list({ 2 => score(2) })
+    ensure
+      ActiveRecord.marshalling_format_version = 6.1
     end
 
     it "orders by score despite a default order" do

@@ -61,7 +61,8 @@ RSpec.describe "Similar items and users" do
       lists = nil
       expect(queries { lists = Book.similar_items_for(books) }.size).to eq(3)
       expect(lists.map { |book, list| [book, scored(list)] }).to eq(books.map { [_1, scored(_1.similar_books)] })
-      expect(Book.where("id > 5").similar_items_for([book(1)], limit: 2).values.first.map(&:id)).to eq([6, 7])
+      narrowed = Book.select(:title).where("id > 5").similar_items_for([book(1)], limit: 2)
+      expect(narrowed.values.first.map(&:id)).to eq([6, 7])
     end
 
     it "tells never built, no ratings and nothing in common apart" do

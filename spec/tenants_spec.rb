@@ -17,9 +17,9 @@ RSpec.describe "Tenants" do
       end
     end
 
-    def current_shop_scope
+    def current_shop_scope(scope = -> { where(shop_id: Current.shop_id) if Current.shop_id })
       stub_const("Current", Class.new(ActiveSupport::CurrentAttributes) { attribute :shop_id })
-      [User, Book].each { _1.class_eval { default_scope { where(shop_id: Current.shop_id) if Current.shop_id } } }
+      [User, Book, Rating].select { _1.has_attribute?(:shop_id) }.each { _1.class_eval { default_scope(scope) } }
     end
 
     it "keeps lists, N, popular items and explanations apart" do
@@ -63,12 +63,54 @@ RSpec.describe "Tenants" do
       expect(Current.set(shop_id: 1) { Recommendable.recompute }.map(&:ratings)).to eq([4, 3])
     end
 
+    it "lifts a scope that also admits shared records" do
+      shops %i[users books ratings]
+      current_shop_scope -> { where(shop_id: [Current.shop_id, nil]) }
+      expect(Current.set(shop_id: 1) { Recommendable.recompute }.map(&:ratings)).to eq([4, 3])
+    end
+
+    {
+      "is SQL" => -> { where("shop_id = ?", Current.shop_id) },
+      "finds nothing without a tenant" => -> { Current.shop_id ? where(shop_id: Current.shop_id) : none },
+      "raises without a tenant" => -> { where(shop_id: Current.shop_id || raise("no shop")) }
+    }.each do |kind, scope|
+      it "asks how to set the tenant for a scope that #{kind}" do
+        shops
+        current_shop_scope scope
+        expect { Recommendable.recompute }.to raise_error(Recommendable::OptionError, /config.with_tenant/)
+        Recommendable.config.with_tenant = ->(shop_id, &build) { Current.set(shop_id:, &build) }
+        expect(Recommendable.recompute.map(&:ratings)).to eq([4, 3])
+      end
+    end
+
+    it "refuses an association's scope on the current tenant too" do
+      library
+      current_shop_scope
+      User.has_many :ratings, -> { where(stars: Current.shop_id) if Current.shop_id }
+      User.has_many :books, through: :ratings
+      expect { Current.set(shop_id: 1) { Recommendable.recompute } }
+        .to raise_error(Recommendable::OptionError, /a scope of Rating depends on the current request/)
+    end
+
+    it "reads only a tenant's own ratings, and forgets a tenant that is gone" do
+      shops
+      expect(Recommendable.recompute.map { _1.counts[:rows] }).to eq([5, 3])
+      User.where(shop_id: 2).delete_all
+      build = Recommendable.recompute.first
+      expect(connection.select_values("SELECT DISTINCT build_id FROM recommendable_lists")).to eq([build.id])
+    end
+
+    it "refuses a tenant that is not the record's own" do
+      shops
+      expect { book(1).similar_books(tenant: 2) }.to raise_error(Recommendable::OptionError, /this Book has shop_id 1/)
+    end
+
     it "refuses to publish one tenant's build as everyone's" do
       shops(tenant: nil)
       current_shop_scope
       builds = Recommendable.recompute
       expect { Current.set(shop_id: 1) { Recommendable.recompute } }
-        .to raise_error(Recommendable::OptionError, /Name its column with tenant:/)
+        .to raise_error(Recommendable::OptionError, /name its column with tenant:/)
       expect(Recommendable.status).to eq(builds)
     end
 

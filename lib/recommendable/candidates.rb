@@ -6,14 +6,16 @@ module Recommendable
     LISTS = %i[similar_items similar_users recommended_items].freeze
 
     class << self
-      def narrow(relation, side, option, list, subject)
+      def narrow(relation, side, recommender, list, subject)
+        option = recommender.options[:candidates]
         rule = option.is_a?(Hash) ? option[list] : option
         return relation unless rule
 
         allowed = ask(rule, subject)
         Check.one(:candidates, allowed, { "a lambda that returns a relation" => ActiveRecord::Relation })
         # One lambda serves lists of users and of items, and has no say over the kind that it does not return.
-        return relation unless allowed.klass.base_class == side.model.base_class
+        others = [recommender.model, recommender.item_model].map(&:base_class) - [side.model.base_class]
+        return relation if option.is_a?(Proc) && others.include?(allowed.klass.base_class)
 
         side.narrow(relation, allowed)
       end

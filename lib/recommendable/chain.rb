@@ -58,13 +58,14 @@ module Recommendable
 
     # The links, and all joins including those that scopes add. Made afresh, since scopes may depend on the time.
     def walk
-      scopes = models.map { Chain.joining_default_scope(_1) ? _1.unscoped : _1.default_scoped }
-      joins = Internals.joins(@model, @reflection.name, scopes)
+      defaults = models.map { Chain.joining_default_scope(_1) ? _1.unscoped : _1.default_scoped }
+      joins = Internals.joins(@model, @reflection.name, defaults)
       before = @model.arel_table
       links = models.map do |model|
         # A scope's own joins to the same table come first.
         joins.filter_map { link_to(model, before, _1) }.last.tap { before = _1.table }
       end
+      check_extra_joins(joins - links.map(&:join))
       [links, joins]
     end
 
@@ -75,8 +76,11 @@ module Recommendable
       step.belongs_to?
     end
 
+    # The association's own scopes, each with the model that it narrows.
+    def scopes = @reflection.chain.flat_map { |step| [step.klass].product(step.constraints) }
+
     # Whether the joins are sure to be the same at any time.
-    def unscoped? = @reflection.chain.all? { _1.constraints.empty? } && models.all? { _1.default_scoped.values.empty? }
+    def unscoped? = scopes.empty? && models.all? { _1.default_scoped.values.empty? }
 
     # Whether the association says more about the items than their model does.
     def narrows_items? = @reflection.constraints.any?
@@ -90,6 +94,12 @@ module Recommendable
         [equality.left, equality.right].map { _1.try(:relation)&.name } == [join.left.name, before.name]
       end
       Link.new(model, join, tie) if tie
+    end
+
+    # ActiveRecord renames a table that is joined twice, but not the conditions on it.
+    def check_extra_joins(joins)
+      twice = joins.map(&:left).grep(Arel::Nodes::TableAlias).first or return
+      raise OptionError, "a scope of the association joins #{twice.table_name} a second time. Move it to scope:"
     end
 
     def check_through(through)

@@ -11,6 +11,7 @@ module Recommendable
       batch_size: 1..5_000_000,
       memory_limit: 1..(2**62),
       reading_role: { "a role's name" => Symbol, "nil" => nil },
+      with_tenant: { "a lambda" => Proc, "nil" => nil },
       queue: { "a queue's name" => [Symbol, String] }
     }.freeze
 
@@ -27,7 +28,7 @@ module Recommendable
       @simd = Native.simd_paths.first
       @batch_size = 100_000
       @memory_limit = machine_memory
-      @reading_role = nil
+      @reading_role = @with_tenant = nil
       @queue = :default
     end
 

@@ -22,13 +22,15 @@ module Recommendable
 
     # Yields arrays of rows.
     def each_batch
-      stores = @recommender.tenancy.select(@tenant).map { @recommender.store(_1) }
-      tokens = stores.index_with { _1.builds.active_token }.compact
+      tokens = @recommender.tenancy.select(@tenant).index_with { @recommender.store(_1).builds.active_token }.compact
       raise Error, "#{@recommender.name} has never been built. Run bin/rails recommendable:recompute" if tokens.empty?
 
-      tokens.each do |store, token|
+      tokens.each do |tenant, token|
+        store = @recommender.store(tenant)
         prefix = @recommender.tenancy.column ? [store.tenant] : []
-        each_page(store, token) { |lists| yield(rows(lists).map { prefix + _1 }) }
+        Source::Context.new(@recommender).enter(tenant) do
+          each_page(store, token) { |lists| yield(rows(lists).map { prefix + _1 }) }
+        end
       end
     end
 
@@ -48,7 +50,7 @@ module Recommendable
         record = side.keys_of([key.dup.force_encoding(Encoding::UTF_8)]).first
         Native.unpack(packed).transpose.map { |neighbor, score| [record, neighbor, score.round(7)] }
       end
-      records = Source::Context.default_scope(side.model, @recommender.tenancy)
+      records = @recommender.tenancy.lift(side.model.default_scoped)
       live = records.where(side.key => rows.flat_map { _1.first(2) }.uniq).pluck(side.key).to_set
       rows.select { |record, neighbor| live.include?(record) && live.include?(neighbor) }
     end

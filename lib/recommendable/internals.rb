@@ -16,6 +16,20 @@ module Recommendable
         scopes.inject(build) { |inner, scope| -> { scope.scoping(&inner) } }.call
       end
 
+      # An association's scope, which takes the owner if there is one.
+      def apply_scope(model, scope) = model.unscoped.then { _1.instance_exec(nil, &scope) || _1 }
+
+      # Whether unscope(where: column) would remove a condition.
+      def about?(condition, column) = Arel.fetch_attribute(condition) { _1.name.to_s == column } || false
+
+      # The same condition, in a form that merge and rewhere cannot replace with another on its column.
+      def sealed(condition) = Arel::Nodes::NamedFunction.new("", [condition])
+
+      # A clone would share its attributes.
+      def copy(record)
+        record.clone.tap { _1.instance_variable_set(:@attributes, record.instance_variable_get(:@attributes).deep_dup) }
+      end
+
       # Turns includes into the joins that conditions on them need.
       def flatten_includes(relation)
         included = relation.eager_loading? ? relation.includes_values | relation.eager_load_values : []

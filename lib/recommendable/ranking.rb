@@ -30,6 +30,11 @@ module Recommendable
       end
     end
 
+    # Rails's newer format for Marshal keeps only attributes, so in a cache the scores become some.
+    module MarshaledScores
+      def marshal_dump = super.tap { |attributes, *| attributes.merge!(@recommendable_scores.to_h.stringify_keys) }
+    end
+
     class << self
       def unpack(packed, side, score_name) = new(*(packed ? Native.unpack(packed) : [[], []]), side, score_name)
 
@@ -50,7 +55,9 @@ module Recommendable
         wanted = rankings.map { |ranking| ranking.keys.lazy.select { live.include?(_1) }.first(limit) }
         records = side.load(scope, wanted.flatten.uniq)
         # A record has another score in each list, so each list gets its own copy.
-        rankings.zip(wanted).map { |ranking, keys| ranking.attach(records.values_at(*keys).compact.map(&:clone)) }
+        rankings.zip(wanted).map do |ranking, keys|
+          ranking.attach(records.values_at(*keys).compact.map { Internals.copy(_1) })
+        end
       end
     end
 
@@ -79,12 +86,19 @@ module Recommendable
 
     # Gives records their scores.
     def attach(records)
-      side.model.include(Scores) unless side.model < Scores
+      prepare(side.model) unless side.model < Scores
       records.each do |record|
         position = keys.index(side.key_of(record)) if record.has_attribute?(side.key)
         earlier = record.instance_variable_get(:@recommendable_scores).to_h
         record.instance_variable_set(:@recommendable_scores, earlier.merge(score_name => position && scores[position]))
       end
+    end
+
+    private
+
+    def prepare(model)
+      model.include(MarshaledScores) if model.method_defined?(:marshal_dump)
+      model.include(Scores)
     end
   end
 end

@@ -15,8 +15,19 @@ module Recommendable
       rescue StandardError => e
         on_error.call(target, e)
       end
-      errors.empty? ? builds : raise(errors.first)
+      raise errors.first if errors.any?
+
+      Target.each_shard(recommenders) { |recommender, _| forget_vanished(recommender) } if tenant == Tenancy::ALL
+      builds
     end
+
+    # Deletes the builds of tenants that have no records any more.
+    def self.forget_vanished(recommender)
+      stored = recommender.store(nil).siblings
+      current = recommender.tenancy.select(Tenancy::ALL).map { recommender.tenancy.label(_1) }
+      stored.reject { current.include?(_1.tenant) }.each { _1.builds.clear }
+    end
+    private_class_method :forget_vanished
 
     def initialize(target, reporter)
       @target = target

@@ -21,7 +21,14 @@ module Recommendable
     end
 
     # The default limit gives way to a larger number.
-    def first(count = nil) = count && @default_limit && count > limit_value ? limit(count).to_a : super
+    def first(count = nil) = count && @default_limit && count > limit_value.to_i ? limit(count).to_a : super
+
+    # Batches go by key, and would take the limit to mean the lowest keys.
+    def in_batches(**options, &block)
+      return super unless has_limit_or_offset?
+
+      unscope(:limit, :offset, :order).where(primary_key => ids).in_batches(**options, &block)
+    end
 
     private
 
@@ -59,25 +66,20 @@ module Recommendable
 
     def build_arel(*)
       arel = super
-      group_instead_of_distinct(arel) if distinct_value
+      ranked = arel.orders.select { |order| ranking_joins.any? { _1.order.expr == order.try(:expr) } }
+      group_instead_of_distinct(arel) if distinct_value && ranked.any?
+      # A group stands where its best member does.
+      arel.orders.map! { ranked.include?(_1) ? _1.class.new(_1.expr.minimum) : _1 } if arel.ast.cores.last.groups.any?
       arel.limit && select_values.one? && !limit_in_subquery? ? Internals.wrapped(arel) : arel
     end
 
     # Databases refuse to order DISTINCT rows by a position that is not selected. Grouping does the same job.
     def group_instead_of_distinct(arel)
-      positions = ranking_joins.map { _1.order.expr }
-      orders = arel.orders.select { positions.include?(_1.try(:expr)) }
-      return if orders.empty? || arel.projections.grep(String).any? { _1.include?("ranked_position") }
+      selected = klass.with_connection { |db| arel.projections.map { db.visitor.compile(_1) } }.join(", ")
+      return if selected.include?("ranked_position") || group_values.any?
 
-      arel.distinct(false).group(*grouping(arel.projections))
-      arel.orders.map! { orders.include?(_1) ? _1.class.new(_1.expr.minimum) : _1 }
-    end
-
-    def grouping(projections)
-      whole_rows = projections.any? { (_1.try(:name) || _1).to_s.end_with?("*") }
-      return [table[primary_key], *rankings.map { _1.table[_1.score_name] }] if whole_rows
-
-      (1..projections.size).map { Arel.sql(_1.to_s) }
+      by_key = selected.gsub(/(\S+\.)?\*(?=\s*(,|\z))/) { "#{klass.quoted_table_name}.#{klass.quoted_primary_key}" }
+      arel.distinct(false).group(Arel.sql(by_key.gsub(/\s+AS\s+\S+?(?=\s*(,|\z))/i, "")))
     end
 
     def limit_in_subquery? = klass.with_connection { Adapters.for(_1).limit_in_subquery? }

@@ -39,13 +39,14 @@ module Recommendable
     end
 
     # The records of +scope+ that have these keys, by key.
-    def load(scope, keys) = scope.where(key => keys).index_by { key_of(_1) }
+    def load(scope, keys)
+      (scope.select_values.any? ? scope.select(key) : scope).where(key => keys).index_by { key_of(_1) }
+    end
 
     # The part of +scope+ that is among +records+.
     def narrow(scope, records)
-      return scope.where(key => keys_of(records)) unless records.is_a?(ActiveRecord::Relation)
-
-      scope.where(attribute.in(Internals.subquery(selecting_key(records))))
+      keys = records.is_a?(ActiveRecord::Relation) ? Internals.subquery(selecting_key(records)) : keys_of(records)
+      scope.where(Internals.sealed(attribute.in(keys)))
     end
 
     # A record's key as the database has it.

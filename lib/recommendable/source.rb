@@ -22,14 +22,19 @@ module Recommendable
 
     # Yields the fraction read. Times cost memory, and only a split by time needs them.
     def dataset(timed: false, &progress)
+      dataset = nil
       @recommender.explaining do
-        Context.check(@recommender)
-        role = Recommendable.config.reading_role
-        role ? ActiveRecord::Base.connected_to(role:) { read(timed, &progress) } : read(timed, &progress)
+        Context.new(@recommender).enter(@tenant) { reading { dataset = read(timed, &progress) } }
       end
+      dataset
     end
 
     private
+
+    def reading(&block)
+      role = Recommendable.config.reading_role
+      role ? ActiveRecord::Base.connected_to(role:, &block) : yield
+    end
 
     def query = @query ||= Query.new(@recommender, @tenant)
 
@@ -52,7 +57,7 @@ module Recommendable
     # Reading the keys apart gives N, and spares each batch a join to find the ratings of deleted records.
     def declare(builder, side)
       tenancy = @recommender.tenancy
-      records = tenancy.narrow(Context.default_scope(side.model, tenancy), @tenant)
+      records = tenancy.narrow(tenancy.lift(side.model.default_scoped), @tenant)
       records = Internals.flatten_includes(records.except(:select, :order, :limit, :offset, :distinct, :lock))
       Batches.new(records, [Field.key(side.attribute, side.column, side)]).each(side.attribute) do |keys, rows|
         builder.declare(side.name, keys, rows)

@@ -26,6 +26,12 @@ module Recommendable
 
     def models = Models.new(self)
 
+    # The stores of this recommender that hold a build, for any tenant.
+    def siblings
+      sql = "SELECT DISTINCT tenant FROM #{table(:builds)} WHERE recommender = "
+      write { _1.select_values(sql + _1.quote(name), LABEL) }.map { Store.new(@model, name, _1) }
+    end
+
     # Tells this store from all others in the process.
     def slot = [name, tenant, @model.current_shard]
 

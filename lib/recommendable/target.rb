@@ -9,10 +9,14 @@ module Recommendable
       def each(recommenders, tenant, on_error: nil)
         return enum_for(:each, recommenders, tenant, on_error:) unless block_given?
 
+        each_shard(recommenders) do |recommender, shard|
+          tenants(recommender, tenant, on_error).each { yield new(recommender, shard, _1) }
+        end
+      end
+
+      def each_shard(recommenders)
         recommenders.each do |recommender|
-          shards(recommender.model).each do |shard|
-            on_shard(shard) { tenants(recommender, tenant, on_error).each { yield new(recommender, shard, _1) } }
-          end
+          shards(recommender.model).each { |shard| on_shard(shard) { yield recommender, shard } }
         end
       end
 

@@ -19,7 +19,8 @@ module Recommendable
 
     def divides?(model) = !column.nil? && model.columns_hash.key?(column)
 
-    def label(tenant) = tenant.to_s
+    # Where the database ignores case, so must the store.
+    def label(tenant) = column && ignores_case? ? tenant.to_s.downcase : tenant.to_s
 
     # The tenants that a recompute covers.
     def select(tenant)
@@ -32,11 +33,14 @@ module Recommendable
     # The tenant of a read: the subject's own, or else the one that was passed.
     def of(subject, given)
       return unless column
-      return cast(subject[column]) if subject && divides?(subject.class)
+      return own(subject, given) if subject && divides?(subject.class)
       return cast(given) unless given.nil?
 
       raise OptionError, "#{@recommender.name} keeps tenants apart by #{column}, so this call needs tenant:"
     end
+
+    # Takes a scope's conditions on the tenant away.
+    def lift(relation) = divides?(relation.klass) ? relation.unscope(where: column) : relation
 
     def narrow(relation, tenant)
       divides?(relation.klass) ? relation.where(column => values(tenant)) : relation
@@ -49,7 +53,18 @@ module Recommendable
 
     def models = [@recommender.model, @recommender.item_model, *@recommender.chain.models]
 
-    def holder = models.find { divides?(_1) }
+    def own(subject, given)
+      own = cast(subject[column])
+      return own if given.nil? || label(cast(given)) == label(own)
+
+      raise OptionError, "tenant: is #{cast(given).inspect}, but this #{subject.class} has #{column} #{own.inspect}"
+    end
+
+    def ignores_case?
+      holder.columns_hash[column].then { _1.type == :citext || _1.collation.to_s.match?(/_ci\z|nocase/i) }
+    end
+
+    def holder = @holder ||= models.find { divides?(_1) }
 
     def type = @type ||= holder.type_for_attribute(column)
 

@@ -32,7 +32,7 @@ module Recommendable
 
       # The records of a side that may appear in a list for the subject.
       def visible(side, list, subject, tenant, base = side.model.default_scoped)
-        Candidates.narrow(tenancy.narrow(base, tenant), side, options[:candidates], list, subject)
+        Candidates.narrow(tenancy.narrow(base, tenant), side, self, list, subject)
       end
 
       # An empty list looks the same whatever its cause, so the log tells the causes apart.

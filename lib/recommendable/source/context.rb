@@ -2,42 +2,61 @@
 
 module Recommendable
   class Source
-    # Default scopes that depend on who is asking. A build serves everyone, so it must not be made through one.
-    module Context
+    # Scopes that depend on who is asking. A build serves everyone, so it must not be made through one.
+    class Context
       # Scopes such as "not yet expired" differ from one moment to the next, and are fine.
       TIME = /'\d{4}-\d\d-\d\d[^']*'/
+      # What such scopes come to when nobody is asking.
+      NOBODY = /\(1=0\)|= NULL\b/
 
-      class << self
-        def check(recommender)
-          tenancy = recommender.tenancy
-          [recommender.model, *recommender.chain.models].each do |model|
-            here = default_scope(model, tenancy)
-            elsewhere = Thread.new { scope_or_nil(model, tenancy) }.value
-            next if elsewhere ? sql(here) == sql(elsewhere) : tenancy.column
+      def initialize(recommender)
+        @recommender = recommender
+        @tenancy = recommender.tenancy
+      end
 
-            refuse(model)
-          end
-        end
+      # Yields with the app's current tenant set, if it has said how, and otherwise only if no scope needs that.
+      def enter(tenant, &block)
+        with_tenant = Recommendable.config.with_tenant if @tenancy.column
+        return with_tenant.call(tenant, &block) if with_tenant
 
-        def default_scope(model, tenancy)
-          tenancy.divides?(model) ? model.default_scoped.unscope(where: tenancy.column) : model.default_scoped
-        end
+        scopes.each { |model, scope| check(model, scope) }
+        yield
+      end
 
-        private
+      private
 
-        # A new thread has no Current attributes and no thread-local tenant, and some scopes fail without one.
-        def scope_or_nil(model, tenancy)
-          default_scope(model, tenancy)
-        rescue StandardError
-          nil
-        end
+      # Pairs of a model and a lambda for one of its scopes.
+      def scopes
+        chain = @recommender.chain
+        defaults = [@recommender.model, *chain.models].map { |model| [model, -> { model.default_scoped }] }
+        defaults + chain.scopes.map { |model, scope| [model, -> { Internals.apply_scope(model, scope) }] }
+      end
 
-        def sql(relation) = relation.to_sql.gsub(TIME, "")
+      # A new thread has no Current attributes and no thread-local tenant.
+      def check(model, scope)
+        here, elsewhere = attempt(scope), Thread.new { attempt(scope) }.value
+        refuse(model, "fails (#{here.message})") if here.is_a?(StandardError)
+        refuse(model, "finds nothing") if sql(here).match?(NOBODY)
+        return if elsewhere.is_a?(StandardError) ? lifted?(here) : sql(here) == sql(elsewhere)
 
-        def refuse(model)
-          raise OptionError, "the default scope of #{model.name} depends on the current request or tenant, so a " \
-                             "build made now would be wrong for everyone else. Name its column with tenant:"
-        end
+        refuse(model, "depends on the current request")
+      end
+
+      # Some scopes raise when there is no current tenant.
+      def attempt(scope)
+        @tenancy.lift(scope.call)
+      rescue StandardError => e
+        e
+      end
+
+      def lifted?(relation) = !@tenancy.column.nil? && !sql(relation).match?(/WHERE.*\b#{@tenancy.column}\b/)
+
+      def sql(relation) = relation.to_sql.gsub(TIME, "")
+
+      def refuse(model, fault)
+        advice = @tenancy.column ? "say how to set one, with config.with_tenant" : "name its column with tenant:"
+        raise OptionError, "a scope of #{model.name} #{fault}, so a build made through it would be wrong. " \
+                           "If it follows the current tenant, #{advice}"
       end
     end
   end

@@ -80,14 +80,23 @@ module Recommendable
       end
 
       def tenant_condition(link)
-        link.table[@tenancy.column].eq_any(@tenancy.values(@tenant)) if @tenancy.divides?(link.model)
+        return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant)) if @tenancy.divides?(link.model)
+
+        rated_by_tenant if link.equal?(@links.first) && @links[...-1].none? { @tenancy.divides?(_1.model) }
       end
 
-      # A default scope on the current tenant gives way to the tenant that is asked for.
+      # Without this, each tenant's build would read every tenant's ratings.
+      def rated_by_tenant
+        users = @chain.users
+        return unless @tenancy.divides?(users.model)
+
+        columns.user.node.in(@tenancy.narrow(users.model.unscoped, @tenant).select(users.key).arel)
+      end
+
+      # A scope on the current tenant gives way to the tenant that is asked for.
       def conditions(join)
         Chain.conditions(join.right.expr).reject do |condition|
-          @tenancy.column && condition.try(:left).try(:name).to_s == @tenancy.column &&
-            !condition.try(:right).is_a?(Arel::Attributes::Attribute)
+          Internals.about?(condition, @tenancy.column) && !condition.try(:right).is_a?(Arel::Attributes::Attribute)
         end
       end
 

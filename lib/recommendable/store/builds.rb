@@ -45,6 +45,11 @@ module Recommendable
         end
       end
 
+      def clear
+        update({}, state: nil)
+        prune
+      end
+
       # Deletes the lists of builds that will never serve again, and then the retired builds themselves.
       def prune(&block)
         @store.write { all }.select { _1.state.nil? || _1.failed? }.each do |build|
