@@ -20,6 +20,7 @@ module Recommendable
     end
 
     include FirstUse
+    include Scores
 
     # The class side.
     module ClassMethods

@@ -22,19 +22,6 @@ module Recommendable
       alias == eql?
     end
 
-    # Scores are not attributes, so they stay out of SELECT, where they would break count and subqueries, and out of
-    # as_json.
-    module Scores
-      %i[similar_score recommendation_score].each do |name|
-        define_method(name) { has_attribute?(name) ? self[name] : @recommendable_scores&.[](name) }
-      end
-    end
-
-    # Rails's newer format for Marshal keeps only attributes, so in a cache the scores become some.
-    module MarshaledScores
-      def marshal_dump = super.tap { |attributes, *| attributes.merge!(@recommendable_scores.to_h.stringify_keys) }
-    end
-
     class << self
       def unpack(packed, side, score_name) = new(*(packed ? Native.unpack(packed) : [[], []]), side, score_name)
 
@@ -86,19 +73,11 @@ module Recommendable
 
     # Gives records their scores.
     def attach(records)
-      prepare(side.model) unless side.model < Scores
+      Scores.keep_in_caches(side.model)
       records.each do |record|
         position = keys.index(side.key_of(record)) if record.has_attribute?(side.key)
-        earlier = record.instance_variable_get(:@recommendable_scores).to_h
-        record.instance_variable_set(:@recommendable_scores, earlier.merge(score_name => position && scores[position]))
+        Scores.attach(record, score_name, position && scores[position])
       end
-    end
-
-    private
-
-    def prepare(model)
-      model.include(MarshaledScores) if model.method_defined?(:marshal_dump)
-      model.include(Scores)
     end
   end
 end

@@ -45,7 +45,7 @@ module Recommendable
 
     # The part of +scope+ that is among +records+.
     def narrow(scope, records)
-      keys = records.is_a?(ActiveRecord::Relation) ? Internals.subquery(selecting_key(records)) : keys_of(records)
+      keys = query?(records) ? Internals.subquery(selecting_key(records)) : keys_of(records)
       scope.where(Internals.sealed(attribute.in(keys)))
     end
 
@@ -54,8 +54,12 @@ module Recommendable
 
     private
 
-    # An association may hold records that are not saved yet, such as those of a cart.
-    def query?(records) = records.is_a?(ActiveRecord::Relation) && !(records.loaded? && records.klass <= model)
+    # Records are used as they are if they are loaded, and if selecting only their keys would upset DISTINCT's order.
+    def query?(records)
+      return false unless records.is_a?(ActiveRecord::Relation)
+
+      !(records.klass <= model && (records.loaded? || (records.distinct_value && records.limit_value)))
+    end
 
     # A relation of another model has to select the keys itself.
     def selecting_key(relation)
