@@ -85,7 +85,7 @@ impl<C: Cell> Columns<C> {
         let rows = |tile: &Grouped<C>| {
             Grouped::new(
                 self.tile_raters,
-                &cut(first..self.len(), 1, |_| 1),
+                &cut(first..self.len(), Grouped::<C>::parts(), |rank| tile.group(rank).len()),
                 |ranks, counts| tile.span(ranks.clone()).iter().for_each(|entry| counts[entry.index as usize] += 1),
                 |ranks, slots| {
                     ranks.clone().try_for_each(|rank| {
@@ -195,6 +195,6 @@ fn user_tiles<C: Cell>(
 fn descending(counts: &[u32], class: impl Fn(u32) -> u32) -> Vec<u32> {
     let rated = (0..).zip(counts).filter(|entry| *entry.1 > 0);
     let mut rated: Vec<_> = rated.map(|(index, &count)| (Reverse(class(count)), index)).collect();
-    rated.sort_by_key(|entry| entry.0);
+    rated.par_sort_by_key(|entry| entry.0);
     rated.into_iter().map(|entry| entry.1).collect()
 }
