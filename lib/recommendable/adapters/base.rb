@@ -38,6 +38,9 @@ module Recommendable
 
       def decode_blob(value) = value
 
+      # Narrows "table WHERE conditions" to the lists with some quoted keys.
+      def with_keys(rows, keys) = "#{rows} AND record_key IN (#{keys.join(",")})"
+
       # Takes [key, list] pairs.
       def insert_lists(table, build_id, kind, rows)
         values = rows.map { |key, list| "(#{build_id},#{quote(kind)},#{blob(key)},#{blob(list)})" }

@@ -7,11 +7,19 @@ module Recommendable
       COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
       COPY_TRAILER = "\xFF\xFF".b.freeze
 
-      def blob(bytes) = "decode('#{bytes.unpack1("H*")}', 'hex')"
+      def blob(bytes) = "E'\\\\x#{bytes.unpack1("H*")}'::bytea"
 
       def select_blob(column) = "encode(#{column}, 'base64')"
 
       def decode_blob(value) = value.unpack1("m")
+
+      # Until a new build has been analyzed, the planner would meet IN by reading all of the build's lists.
+      def with_keys(rows, keys)
+        return super if keys.one?
+
+        "unnest(ARRAY[#{keys.join(",")}]) AS wanted, " \
+          "LATERAL (SELECT * FROM #{rows} AND record_key = wanted LIMIT 1) AS found"
+      end
 
       def insert_lists(table, build_id, kind, rows)
         data = COPY_HEADER.dup

@@ -20,13 +20,15 @@ module Recommendable
       def fetch(kind, keys, token: nil)
         return {} if keys.empty?
 
-        read(kind, token) { |adapter| "record_key IN (#{keys.map { adapter.blob(Lists.key(_1)) }.join(",")})" }
+        read(kind, token) { |adapter, rows| adapter.with_keys(rows, keys.map { adapter.blob(Lists.key(_1)) }) }
       end
 
       # The same, for rows in the order of their keys.
       def page(kind, token:, after: nil, limit: nil)
         above, few = after ? ">" : ">=", ("LIMIT #{limit}" if limit)
-        read(kind, token) { |adapter| "record_key #{above} #{adapter.blob(after.to_s)} ORDER BY record_key #{few}" }
+        read(kind, token) do |adapter, rows|
+          "#{rows} AND record_key #{above} #{adapter.blob(after.to_s)} ORDER BY record_key #{few}"
+        end
       end
 
       def insert(build_id, kind, rows)
@@ -47,7 +49,7 @@ module Recommendable
           adapter = Adapters.for(connection)
           columns = "#{adapter.select_blob("record_key")} AS packed_key, #{adapter.select_blob("list")} AS packed_list"
           build = @store.builds.active_sql(connection, :id, token)
-          sql = "SELECT #{columns} FROM #{@table} WHERE build_id = (#{build}) AND kind = '#{kind}' AND #{yield adapter}"
+          sql = "SELECT #{columns} FROM #{yield adapter, "#{@table} WHERE build_id = (#{build}) AND kind = '#{kind}'"}"
           connection.select_rows(sql, LABEL).to_h { |key, list| [adapter.decode_blob(key), adapter.decode_blob(list)] }
         end
         return rows if rows.any? || token.nil? || @store.builds.active_token == token
