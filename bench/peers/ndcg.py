@@ -24,15 +24,23 @@ class Split:
         matrix.eliminate_zeros()
         return matrix
 
+    def candidates(self, model, ratings, users):
+        """Each user's best items with their scores. Factors are ranked in batches, which is far quicker."""
+        if hasattr(model, "item_factors"):
+            for batch in np.array_split(users, len(users) // 500 + 1):
+                yield from zip(*model.recommend(batch, self.seen[batch], N=K))
+        else:
+            for user in users:
+                count = min(K + len(row(self.seen, user)), self.shape[1])
+                yield model.recommend(user, ratings[user], N=count, filter_already_liked_items=False)
+
     def ndcg(self, model, ratings):
         """Short lists are filled with popular items, as the gem's are."""
         popular = np.argsort(-np.asarray(self.seen.sum(axis=0)).ravel(), kind="stable")
         users, total = np.flatnonzero(np.diff(self.wanted.indptr)), 0.0
-        for user in users:
+        for user, (items, scores) in zip(users, self.candidates(model, ratings, users)):
             own, hits = row(self.seen, user), row(self.wanted, user)
-            count = min(K + len(own), self.shape[1])
-            items, scores = model.recommend(user, ratings[user], N=count, filter_already_liked_items=False)
-            ranked = dict.fromkeys([*items[scores > 0].tolist(), *popular[: K + count].tolist()])
+            ranked = dict.fromkeys([*items[scores > 0].tolist(), *popular[: 2 * K + len(own)].tolist()])
             top = [item for item in ranked if item not in own][:K]
             total += sum(gain for gain, item in zip(GAINS, top) if item in hits) / GAINS[: len(hits)].sum()
         return total / len(users)
