@@ -12,11 +12,10 @@ if ENV["GC_STRESS"]
     stressed = Module.new
     owner.instance_methods(false).each do |name|
       stressed.define_method(name) do |*arguments, &block|
-        before = GC.stress
         GC.stress = MINOR_ONLY
         super(*arguments, &block&.then { calm(_1) })
       ensure
-        GC.stress = before
+        GC.stress = false
       end
     end
     owner.prepend(stressed)
