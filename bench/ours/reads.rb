@@ -17,7 +17,7 @@ reads = {
 ActiveRecord::Base.lease_connection.begin_transaction(joinable: false)
 random = Random.new(1)
 all_books = Book.ids
-[5, 100, 5000].each do |count|
+[5, 100, [5000, all_books.size].min].each do |count|
   users = Array.new(10) { User.create!(id: User.maximum(:id) + 1) }
   users.each do |user|
     rated = all_books.sample(count, random:)
