@@ -57,8 +57,14 @@ module Recommendable
     def advice(result, recommender)
       return "Nothing did clearly better than the current options." if result.options.empty?
 
-      [format("nDCG went from %<previous_ndcg>.4f to %<ndcg>.4f. In #{recommender.model.name}, use:", result.to_h), "",
-       "  acts_as_recommendable #{recommender.association.inspect}, #{code(recommender.options.merge(result.options))}"]
+      gains = []
+      gains << "That metric makes better similar-items lists." if result.options.key?(:metric)
+      if result.ndcg > result.previous_ndcg
+        gains << format("The nDCG of recommendations goes from %<previous_ndcg>.4f to %<ndcg>.4f.", result.to_h)
+      end
+      options = code(recommender.options.merge(result.options))
+      macro = "acts_as_recommendable #{recommender.association.inspect}, #{options}"
+      ["In #{recommender.model.name}, use:", "", "  #{macro}", "", *gains]
     end
 
     def code(options)
