@@ -1,7 +1,7 @@
 //! The path for pairs within the long tail, where nearly every lane of a panel would be empty.
 //!
 //! A record's sums are gathered from its raters' rows, and only the records met there are scored. Each pair is met
-//! from both ends: adding its few terms twice is cheaper than a cache miss and a lock on the other record's list.
+//! from both ends, which adds its few terms twice but needs no lock or cache miss on the other record's list.
 
 use std::sync::Mutex;
 
