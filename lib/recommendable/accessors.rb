@@ -3,8 +3,8 @@
 module Recommendable
   # The methods that recommenders give to models, and the choice between recommenders that share a name.
   module Accessors
-    # A method's name, who receives it (a user, an item or the items' class), and the recommender's method behind it.
-    Accessor = Struct.new(:name, :receiver, :operation)
+    # Who receives a method (a user, an item or the items' class), and the recommender's method behind it.
+    Accessor = Struct.new(:receiver, :operation)
 
     USUAL_NAMES = /\A(similar_|recommended_|popular_items|explain_recommendation|predicted_rating|likely_to_like)/
 

@@ -11,6 +11,9 @@ module Recommendable
     # A batch took too long or was cut short, and a smaller one may do.
     class Oversized < Error; end
 
+    # Yields a model's connection, past the query cache.
+    def self.uncached(model) = model.with_connection { |connection| connection.uncached { yield connection } }
+
     def self.for(connection)
       case connection.adapter_name
       when /postg/i then PostgreSQL.new(connection)

@@ -41,12 +41,9 @@ module Recommendable
       "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
     end
 
-    # The condition for this store's rows of the builds table.
-    def own(connection) = "recommender = #{connection.quote(name)} AND tenant = #{connection.quote(tenant)}"
-
     # Past the query cache, which would hold on to a build that another process has replaced.
-    def read
-      @model.with_connection { |connection| connection.uncached { yield connection } }
+    def read(&use)
+      Adapters.uncached(@model, &use)
     rescue ActiveRecord::StatementInvalid => e
       raise unless e.message.match?(MISSING_TABLE)
 

@@ -16,7 +16,7 @@ module Recommendable
 
       def accessors
         @accessors ||= operations.flat_map do |receiver, names|
-          names.map { |name, operation| [name.to_sym, Accessors::Accessor.new(name, receiver, operation)] }
+          names.map { |name, operation| [name.to_sym, Accessors::Accessor.new(receiver, operation)] }
         end.to_h
       end
 

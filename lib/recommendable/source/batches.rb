@@ -22,7 +22,7 @@ module Recommendable
 
       # Returns the packed rows and their number.
       def whole(condition = nil)
-        connect do |connection|
+        Adapters.uncached(@relation.klass) do |connection|
           adapter = Adapters.for(connection)
           adapter.read_packed(adapter.packed_sql(@relation.where(condition), @fields))
         end
@@ -61,9 +61,7 @@ module Recommendable
         pick(@keys.where(above).where(@key.lteq(quoted(last))).order(@key.asc).offset(@size - 1)) || last
       end
 
-      def pick(keys) = connect { _1.select_value(keys.limit(1).to_sql, Store::LABEL) }
-
-      def connect = @relation.klass.with_connection { |connection| connection.uncached { yield connection } }
+      def pick(keys) = Adapters.uncached(keys.klass) { _1.select_value(keys.limit(1).to_sql, Store::LABEL) }
 
       def quoted(key) = Arel::Nodes::Quoted.new(key)
 

@@ -17,8 +17,8 @@ module Recommendable
       end
 
       def of(user)
-        packed = @model.with_connection do |connection|
-          connection.uncached { Adapters.for(connection).read_packed(@sql.sub(BLANK) { connection.quote(user) }) }
+        packed = Adapters.uncached(@model) do |connection|
+          Adapters.for(connection).read_packed(@sql.sub(BLANK) { connection.quote(user) })
         end
         Native::History.of_batch(*packed, *@shape)
       end

@@ -14,7 +14,7 @@ module Recommendable
 
       def all
         @store.read do |connection|
-          sql = "SELECT #{COLUMNS.join(", ")} FROM #{@table} WHERE #{@store.own(connection)}"
+          sql = "SELECT #{COLUMNS.join(", ")} FROM #{@table} WHERE #{condition(connection, {})}"
           connection.select_all(sql, LABEL).map { Build.from_row(@store, _1) }
         end
       end
@@ -62,7 +62,9 @@ module Recommendable
 
       def pairs(connection, values) = values.map { |column, value| "#{column} = #{connection.quote(value)}" }
 
-      def condition(connection, where) = [@store.own(connection), *pairs(connection, where)].join(" AND ")
+      def condition(connection, where)
+        pairs(connection, { recommender: @store.name, tenant: @store.tenant, **where }).join(" AND ")
+      end
     end
   end
 end
