@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require "csv"
 require "json"
 require "logger"
 require "tmpdir"
@@ -11,6 +12,7 @@ Dir.glob("#{__dir__}/support/*.rb").each { require _1 }
 RSpec.configure do |config|
   config.disable_monkey_patching!
   config.order = :random
+  config.filter_run_excluding :slow unless ENV["SLOW"]
   config.extend Databases::Groups
   config.include Matchers
 

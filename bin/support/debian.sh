@@ -20,10 +20,10 @@ install_packages() {
 
 # Debian 12 supplies the gems with C extensions but only Rails 6.1, so the pure-Ruby ones come from Debian 13.
 install_debian_gems() {
-  install_packages puma rake-compiler rubocop ruby-{railties,activerecord,sqlite3,pg,mysql2,rspec,nio4r}
+  install_packages puma rake-compiler rubocop ruby-{railties,activerecord,sqlite3,pg,mysql2,rspec,nio4r,selenium-webdriver}
   unpack_trixie_gems ruby-{rb-sys,activesupport,activemodel,activerecord,activejob,globalid,actionview,actionpack} \
     ruby-{railties,concurrent,i18n,tzinfo,connection-pool,minitest,base64,builder,erubi,rails-dom-testing,crass} \
-    ruby-{loofah,rails-html-sanitizer,rack,rack-session,rack-test,useragent,rackup,thor,zeitwerk}
+    ruby-{loofah,rails-html-sanitizer,rack,rack-session,rack-test,useragent,rackup,thor,zeitwerk,sidekiq,redis-client}
 }
 
 # Uses an apt state of its own, so the system's sources and packages stay as they are.

@@ -3,10 +3,11 @@
 module Recommendable
   # The methods that recommenders give to models, and the choice between recommenders that share a name.
   module Accessors
-    # Who receives a method (a user, an item or the items' class), and the recommender's method behind it.
+    # Who receives a method (a user, an item, or the class of either), and the recommender's method behind it.
     Accessor = Struct.new(:receiver, :operation)
 
-    USUAL_NAMES = /\A(similar_|recommended_|popular_items|explain_recommendation|predicted_rating|likely_to_like)/
+    USUAL_NAMES =
+      /\A(similar_|similarity_to|recommended_|popular_items|explain_recommendation|predicted_rating|likely_to_like|taste_)/
 
     class << self
       # Defines the method if some recommender offers it to the receiver.
@@ -29,8 +30,8 @@ module Recommendable
 
       def offers(recommenders, receiver, name)
         recommenders.filter_map do |recommender|
-          accessor = recommender.accessors[name]
-          [recommender, accessor] if accessor && recommender.receives?(accessor, receiver)
+          accessor = recommender.accessors[name]&.find { recommender.receives?(_1, receiver) }
+          [recommender, accessor] if accessor
         end
       end
 

@@ -14,6 +14,9 @@ module Recommendable
     # Yields a model's connection, past the query cache.
     def self.uncached(model) = model.with_connection { |connection| connection.uncached { yield connection } }
 
+    # For writing SQL. Statements are run on a connection that is held meanwhile.
+    def self.of(model) = model.with_connection { Adapters.for(_1) }
+
     def self.for(connection)
       case connection.adapter_name
       when /postg/i then PostgreSQL.new(connection)

@@ -13,6 +13,8 @@ module Recommendable
       new(**row.merge(times).symbolize_keys, details:, recommender: store.name, tenant: store.tenant.presence).freeze
     end
 
+    def self.describe(error) = "#{error.class}: #{error.message}".scrub.truncate(1000)
+
     def active? = state == "active"
 
     def running? = state == "running"
@@ -31,6 +33,9 @@ module Recommendable
 
     def ratings = counts.fetch(:ratings, 0)
 
+    # Content can give lists where there are no ratings.
+    def empty? = ratings.zero? && lists.values.compact.sum.zero?
+
     # Rows left out, by reason.
     def skipped = counts.slice(:null_key, :no_score, :orphaned)
 
@@ -42,7 +47,18 @@ module Recommendable
     # Seconds, by phase.
     def timings = details.fetch(:timings, {})
 
-    def options = details.fetch(:options, {})
+    # For each similar part, the +search+ that ran and its measured +recall+.
+    def searches = details.fetch(:searches, {})
+
+    def options
+      partitioned = searches.each_value.any? { _1[:search] == "partitioned" }
+      details.fetch(:options, {}).merge(search: partitioned ? "partitioned" : "exact")
+    end
+
+    # The shares of a running build that jobs are making.
+    def tasks = details.fetch(:tasks, [])
+
+    def maker = tasks.any? ? "#{tasks.size} jobs" : "process #{details[:pid]} on #{details[:host]}"
 
     def error = details[:error]
   end

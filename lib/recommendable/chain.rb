@@ -16,11 +16,8 @@ module Recommendable
 
     class << self
       # Declares the association if the model has only the one that it goes +through+.
-      def reflection(model, name, through)
-        unless model.reflect_on_association(name)
-          missing(model, through || name) unless through && model.reflect_on_association(through)
-          model.has_many(name, through:)
-        end
+      def reflection(model, name, through: nil, **source)
+        association(model, through || name) && model.has_many(name, through:, **source) unless model.reflect_on_association(name)
         reflection = Internals.reflection(model, name)
         return reflection if reflection.through_reflection?
 
@@ -35,11 +32,9 @@ module Recommendable
 
       def conditions(node) = node.is_a?(Arel::Nodes::And) ? node.children.flat_map { conditions(_1) } : [node]
 
-      private
-
-      def missing(model, name)
-        hint = Check.hint(name, model.reflections.keys.map(&:to_sym))
-        raise OptionError, "there is no association #{name.inspect}.#{hint}"
+      def association(model, name)
+        hint = -> { Check.hint(name, model.reflections.keys.map(&:to_sym)) }
+        model.reflect_on_association(name) or raise OptionError, "there is no association #{name.inspect}.#{hint.call}"
       end
     end
 

@@ -12,10 +12,12 @@ module Recommendable
       header: [true, false]
     }.freeze
 
+    RULES = { **Options::RATINGS, **Options::CONTENT, content: { "a Recommendable::Content" => Content } }.freeze
+
     class << self
       # Reads files, or every file in a folder.
       def read(path, *paths, **options)
-        Check.all(options, FILE.merge(Options::RATINGS))
+        Check.all(options, FILE.merge(RULES))
         # The core takes an empty name for "no such column".
         names = %i[user item score timestamp].to_h { [_1, options[_1] == false ? "" : options[_1]&.to_s] }
         layout = { header: options[:header], decimal: options[:decimal], **names }
@@ -38,7 +40,7 @@ module Recommendable
 
     # Takes any Enumerable of [user_id, item_id], [user_id, item_id, score] or [user_id, item_id, score, time].
     def initialize(rows, **options)
-      Check.all(options, Options::RATINGS)
+      Check.all(options, RULES)
       Check.one(:rows, rows, { "an Enumerable" => Enumerable })
       builder = Native::Builder.new(false, Recommendable.config.memory_limit)
       width = nil
@@ -55,6 +57,8 @@ module Recommendable
     def similar_users(**options) = neighbors(:users, options)
 
     def fit(**options) = Model.new(self, options)
+
+    def svd(**options) = Embedding.new(self, options)
 
     # Returns the datasets to train and to test on.
     def split(**options)
@@ -79,11 +83,17 @@ module Recommendable
       settings = Options.ratings(options, scored:)
       @feedback = settings[:feedback]
       @native = rows.finish(Options.native(settings))
+      content = options[:content] or return
+      @native = @native.blend(content.lists({}), Options.native({ blend: options.fetch(:blend, Options::BLEND) }))
     end
 
     def neighbors(side, options)
       Check.all(options, Options::SIMILARITY)
-      Lists.new(@native.neighbors(side, Options.native(Options.similarity(options))))
+      settings = Options.native(Options.settings({ feedback:, **options }, scored: true))
+      Prototypes.from(@native, side == :items ? settings : {}) do |dataset|
+        partition = dataset.partition(side, settings)
+        Lists.new(dataset.neighbors(side, settings.merge(partition:)), partition&.recall)
+      end
     end
   end
 end

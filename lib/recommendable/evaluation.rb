@@ -8,8 +8,9 @@ module Recommendable
     DEFAULTS = { k: 10, relevant: :all, max_users: 50_000, split: :random, holdout: 0.2, seed: 1 }.freeze
 
     # The figures of the recommender, with those of the popularity +baseline+ and of the +similar_items+ lists.
+    # One that is built from prototypes also has those that it would get from +all_users+.
     Result = Struct.new(:ndcg, :recall, :precision, :hit_rate, :coverage, :rmse, :mae, :users, :k, :algorithm,
-                        :baseline, :similar_items, keyword_init: true) do
+                        :baseline, :similar_items, :all_users, keyword_init: true) do
       def to_s = Scorecard.new(self).to_s
       alias_method :inspect, :to_s
     end
@@ -32,25 +33,30 @@ module Recommendable
 
     def run(settings, opinions: settings[:feedback] == :explicit)
       # Recommending what most people have rated is harder to beat than what is best rated.
-      baseline = ranking(settings, fit: { algorithm: :popular, feedback: :implicit })
+      baseline = ranking(settings, { algorithm: :popular, feedback: :implicit, prototypes: nil })
       baseline = Result.new(**baseline, **(opinions ? errors(nil, settings) : {}))
-      similar_items = Result.new(**ranking(settings, fit: { algorithm: :item_knn }))
-      Result.new(**ranking(settings), **(opinions ? predictions(settings) : {}), baseline:, similar_items:)
+      similar_items = Result.new(**ranking(settings, { algorithm: :item_knn }))
+      all_users = Result.new(**figures(settings.merge(prototypes: nil), opinions)) if settings[:prototypes]
+      Result.new(**figures(settings, opinions), baseline:, similar_items:, all_users:)
     end
 
     # Yields now and then, so that the caller can give up.
-    def ranking(settings, fit: {}, &progress)
-      ranker = Native::Ranker.fit(@train, native(settings.merge(fit)), &progress)
+    def ranking(settings, changes = {}, &progress)
+      ranker = fit(Native::Ranker, settings.merge(changes), &progress)
       figures = Native.ranking_quality(ranker, @train, @test, native(settings), &progress)
-      figures.merge(@protocol.slice(:k), settings.merge(fit).slice(:algorithm))
+      figures.merge(@protocol.slice(:k), settings.merge(changes).slice(:algorithm))
     ensure
       ranker&.release
     end
 
     private
 
+    def figures(settings, opinions) = { **ranking(settings), **(opinions ? predictions(settings) : {}) }
+
+    def fit(model, settings, &progress) = Prototypes.from(@train, settings) { model.fit(_1, native(settings), &progress) }
+
     def predictions(settings)
-      predictor = Native::Predictor.fit(@train, native(settings))
+      predictor = fit(Native::Predictor, settings)
       errors(predictor, settings)
     ensure
       predictor&.release

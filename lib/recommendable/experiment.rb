@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # Evaluates or tunes on a Dataset, or on a recommender's current ratings. Nothing is stored.
+  # Evaluates or tunes on a Dataset, or on a recommender's current ratings. No build is touched.
   class Experiment
     MODEL = Model::RULES.except(*Options::OUTPUT.keys).freeze
     RULES = { **MODEL, **Evaluation::SCORING, **Evaluation::SPLITTING }.freeze
@@ -19,7 +19,8 @@ module Recommendable
       def on_dataset(data, options) = new({ feedback: data.feedback }, options) { |_, &use| use.call(data.native) }
 
       def on_recommender(recommender, tenant, options)
-        new({ **recommender.options, **recommender.settings.slice(:feedback) }, options) do |timed, &use|
+        base = { **recommender.all_options, **recommender.settings.slice(:feedback) }
+        new(base, options, store: recommender.store(tenant)) do |timed, &use|
           dataset = Source.new(recommender, tenant).dataset(timed:) { nil }
           use.call(dataset)
         ensure
@@ -36,14 +37,16 @@ module Recommendable
     end
 
     # The block lends the dataset to a block of its own.
-    def initialize(base, options, &lend)
+    def initialize(base, options, store: nil, &lend)
       Check.all(options, RULES)
+      # Only an evaluation of the recommender as it is declared is worth keeping.
+      @store = store if options.slice(*MODEL.keys).empty?
       @options = base.merge(options.slice(*MODEL.keys))
       @protocol = options.except(*MODEL.keys)
       @lend = lend
     end
 
-    def evaluate = holding_out { |evaluation| evaluation.run(settings) }
+    def evaluate = holding_out { |evaluation| evaluation.run(settings) }.tap { keep(_1) }
 
     # Validates on a cut of the training side, so that a later +evaluate+ is still a fair test.
     def tune(**limits, &on_trial)
@@ -54,6 +57,14 @@ module Recommendable
     end
 
     private
+
+    def keep(result)
+      figures = result.to_h.transform_values { _1.is_a?(Evaluation::Result) ? _1.to_h.compact : _1 }.compact
+      @store&.builds&.record_evaluation({ result: figures, protocol: Evaluation::DEFAULTS.merge(@protocol) })
+    rescue NotInstalledError
+      # An app may well evaluate before it decides to install.
+      nil
+    end
 
     def settings(changes = {}) = Options.settings(@options.merge(changes), scored: true)
 

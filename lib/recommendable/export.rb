@@ -14,7 +14,7 @@ module Recommendable
     def initialize(recommender, part, tenant = Tenancy::ALL)
       @recommender = recommender
       @part = Check.one(:part, part, PARTS & recommender.parts)
-      @side = part == :similar_items ? recommender.chain.items : recommender.chain.users
+      @side = part == :similar_items ? recommender.items : recommender.users
       @tenant = tenant
     end
 
@@ -29,25 +29,17 @@ module Recommendable
         store = @recommender.store(tenant)
         prefix = @recommender.tenancy.column ? [store.tenant] : []
         Source::Context.new(@recommender).enter(tenant) do
-          each_page(store, token) { |lists| yield(rows(lists).map { prefix + _1 }) }
+          store.lists.each_page(@part, LISTS_AT_A_TIME, token:) { |lists| yield(rows(lists).map { prefix + _1 }) }
         end
       end
     end
 
     private
 
-    def each_page(store, token)
-      after = nil
-      until (lists = store.lists.page(@part, token:, after:, limit: LISTS_AT_A_TIME)).empty?
-        yield lists
-        after = lists.keys.last
-      end
-    end
-
     # Records that have been deleted since the build are left out, as they are from any read.
     def rows(lists)
       rows = lists.flat_map do |key, packed|
-        record = side.keys_of([key.dup.force_encoding(Encoding::UTF_8)]).first
+        record = side.stored_key(key)
         Native.unpack(packed).transpose.map { |neighbor, score| [record, neighbor, score.round(7)] }
       end
       records = @recommender.tenancy.lift(side.model.default_scoped)

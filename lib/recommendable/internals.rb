@@ -41,6 +41,9 @@ module Recommendable
 
       def wrapped(arel) = Arel::SelectManager.new(arel.as("wrapped")).project(Arel.star)
 
+      # Collects SQL with its values written in.
+      def inlining(connection) = Arel::Collectors::SubstituteBinds.new(connection, Arel::Collectors::SQLString.new)
+
       # Yields the driver's connection, with its errors translated. The public raw_connection would turn off lazy
       # transactions and reconnection for good.
       def with_driver(connection, &block) = connection.send(:with_raw_connection, &block)

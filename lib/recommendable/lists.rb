@@ -5,9 +5,15 @@ module Recommendable
   class Lists
     include Enumerable
 
-    def initialize(native)
+    def initialize(native, recall = nil)
       @native = native
+      @recall = recall
     end
+
+    # Which search ran, and the share of each record's true best ten that it found, as measured on a sample.
+    def search = @recall ? :partitioned : :exact
+
+    def recall = @recall || 1.0
 
     # Returns [[id, score], ...], best first. An unknown id has no neighbors.
     def [](id) = @native[id]

@@ -26,8 +26,8 @@ module Recommendable
     module ClassMethods
       include FirstUse
 
-      def acts_as_recommendable(association, **options)
-        Registry.add(Recommender.new(self, association, options))
+      def acts_as_recommendable(association = nil, **options, &block)
+        Registry.add(Recommender.new(self, association, options, &block))
       end
     end
   end

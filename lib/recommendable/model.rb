@@ -39,12 +39,14 @@ module Recommendable
 
     private
 
-    def ranker = @ranker ||= Native::Ranker.fit(@dataset, Options.native(@settings))
+    def ranker = @ranker ||= fit(Native::Ranker)
 
     def predictor
       Options.require_opinions(@settings)
-      @predictor ||= Native::Predictor.fit(@dataset, Options.native(@settings))
+      @predictor ||= fit(Native::Predictor)
     end
+
+    def fit(model) = Prototypes.from(@dataset, @settings) { model.fit(_1, Options.native(@settings)) }
 
     def history(user_id) = Native::History.of_user(@dataset, user_id)
 

@@ -16,11 +16,14 @@ module Recommendable
       min_score: -Float::INFINITY..1.0,
       neighbors: 1..100_000,
       engine: %i[native],
-      search: %i[auto exact]
+      search: %i[auto exact partitioned],
+      recall: 0.1..1.0,
+      prototypes: 1..1_000_000_000,
+      selection: %i[random clusters]
     }.freeze
 
     MODEL = {
-      algorithm: %i[ridge item_knn user_knn als popular],
+      algorithm: %i[ridge item_knn user_knn als svd friends_of_friends popular],
       predictors: 1..2000,
       regularization: 0.001..1e6,
       popularity: -1.0..1.0,
@@ -29,7 +32,19 @@ module Recommendable
       iterations: 1..1000
     }.freeze
 
-    PARTS = %i[similar_items similar_users recommendations predictions].freeze
+    EMBEDDING = { vectors: [true, false], clusters: 1..10_000 }.freeze
+    CONTENT = { blend: 0.01..1e6 }.freeze
+
+    EMBEDDED = %i[item_vectors user_vectors item_clusters user_clusters].freeze
+    PARTS = (%i[similar_items similar_users recommendations predictions] + EMBEDDED).freeze
+    SIDES = PARTS.grep(/item|user/).to_h { [_1, _1.match?(/item/) ? :items : :users] }.freeze
+
+    # All that the SQL engine can do, where the native one can do more.
+    IN_SQL = {
+      metric: %i[weighted_pearson pearson cosine jaccard], missing: %i[zero], search: %i[auto exact],
+      algorithm: %i[item_knn friends_of_friends popular], build: %i[similar_items similar_users recommendations],
+      vectors: [false], clusters: [], prototypes: [], shards: [1]
+    }.freeze
 
     OUTPUT = {
       limit: 1..100_000,
@@ -46,11 +61,19 @@ module Recommendable
     ITEM_NEIGHBORS = 100
     USER_NEIGHBORS = 25
     PEARSON_SHRINKAGE = 10
+    RECALL = 0.9
+    CLUSTERS = 20
+    BLEND = 3
+    SEED = 1
+    # Finding each prototype's cluster takes time in proportion to the square of their number.
+    MOST_CLUSTER_PROTOTYPES = 20_000
 
     class << self
       # All options with their defaults, under the names that the core knows.
       def settings(options, scored:)
-        { **ratings(options, scored:), **similarity(options), **MODEL_DEFAULTS, **options.slice(*MODEL.keys) }
+        defaults = { **MODEL_DEFAULTS, clusters: CLUSTERS, blend: BLEND }
+        defaults[:algorithm] = :item_knn if options[:engine] == :sql && check_sql(options)
+        { **ratings(options, scored:), **similarity(options), **defaults, **options.slice(*defaults.keys) }
       end
 
       # Adds what every call into the core needs to know.
@@ -60,7 +83,7 @@ module Recommendable
       end
 
       def parts(options, settings)
-        parts = Array(options.fetch(:build) { settings[:feedback] == :explicit ? PARTS : PARTS - [:predictions] }).uniq
+        parts = Array(options.fetch(:build) { usual_parts(options, settings) }).uniq
         require_opinions(settings) if parts.include?(:predictions)
         parts
       end
@@ -88,8 +111,35 @@ module Recommendable
           shrinkage: options.fetch(:shrinkage, weighted ? PEARSON_SHRINKAGE : 0),
           min_score: options.fetch(:min_score, 0.0),
           item_neighbors: options.fetch(:neighbors, ITEM_NEIGHBORS),
-          user_neighbors: options.fetch(:neighbors, USER_NEIGHBORS)
+          user_neighbors: options.fetch(:neighbors, USER_NEIGHBORS),
+          **search(options)
         }
+      end
+
+      private
+
+      def search(options)
+        if options[:selection] == :clusters && options[:prototypes].to_i > MOST_CLUSTER_PROTOTYPES
+          raise OptionError, "selection: :clusters takes up to #{MOST_CLUSTER_PROTOTYPES} prototypes. Use :random for more"
+        end
+
+        defaults = { search: :auto, recall: RECALL, prototypes: nil, selection: :random }
+        { **defaults, **options.slice(*defaults.keys), seed: SEED }
+      end
+
+      def usual_parts(options, settings)
+        return IN_SQL[:build] if options[:engine] == :sql
+
+        unwanted = { /predictions/ => settings[:feedback] == :explicit, /vectors/ => options[:vectors], /clusters/ => options[:clusters] }
+        unwanted.inject(PARTS) { |parts, (name, wanted)| wanted ? parts : parts.grep_v(name) }
+      end
+
+      def check_sql(options)
+        options.slice(*IN_SQL.keys).each do |name, value|
+          refused = (Array(value) - IN_SQL[name]).first or next
+          others = ". It takes #{IN_SQL[name].map(&:inspect).join(", ")}" if IN_SQL[name].any?
+          raise OptionError, "engine: :sql cannot do #{name}: #{refused.inspect}#{others}"
+        end
       end
     end
   end

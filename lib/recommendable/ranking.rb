@@ -3,6 +3,9 @@
 module Recommendable
   # Keys in order with their scores, and the way from there to records.
   class Ranking
+    # For up to this many records, looking through the keys is quicker than indexing them.
+    FEW = 100
+
     # Joins a ranking to its table. Its SQL is written only when a query needs it.
     class Join < Arel::Nodes::StringJoin
       attr_reader :ranking
@@ -74,8 +77,10 @@ module Recommendable
     # Gives records their scores.
     def attach(records)
       Scores.keep_in_caches(side.model)
+      positions = keys.each_with_index.to_h if records.size > FEW
       records.each do |record|
-        position = keys.index(side.key_of(record)) if record.has_attribute?(side.key)
+        key = side.key_of(record) if record.has_attribute?(side.key)
+        position = positions ? positions[key] : keys.index(key)
         Scores.attach(record, score_name, position && scores[position])
       end
     end

@@ -1,51 +1,61 @@
 # frozen_string_literal: true
 
-require_relative "recommender/naming"
-require_relative "recommender/predicting"
-require_relative "recommender/reading"
-require_relative "recommender/recommending"
-require_relative "recommender/similar"
+%w[clustering naming predicting reading recommending similar sources].each { require_relative "recommender/#{_1}" }
 
 module Recommendable
   # One call of the macro. Declaring it touches neither the database nor other models.
   class Recommender
+    include Clustering
     include Naming
     include Predicting
     include Reading
     include Recommending
     include Similar
+    include Sources
 
-    NAME = { "a name" => [Symbol, String] }.freeze
     LAMBDA = { "a lambda" => Proc }.freeze
     RULES = {
-      **Options::RATINGS, **Options::SIMILARITY, **Options::MODEL, **Options::OUTPUT,
-      through: NAME, as: NAME, tenant: NAME, scope: LAMBDA,
-      score: { "a column's name" => Symbol, "Arel.sql(...)" => String },
-      timestamp: NAME.merge("false" => false),
+      **Options::RATINGS, **Options::SIMILARITY, **Options::MODEL, **Options::EMBEDDING, **Options::CONTENT,
+      **Options::OUTPUT, **Declaration::READING,
+      engine: %i[native sql], shards: 1..100, as: Declaration::NAME, tenant: Declaration::NAME,
       candidates: LAMBDA.merge("a Hash of them" => Hash)
     }.freeze
 
     attr_reader :model, :association, :options
 
-    def initialize(model, association, options)
+    def initialize(model, association, options, &block)
       @model = model
-      @association = association.to_sym
+      @content_alone = association.nil?
+      @association = (association || users_name).to_sym
       @options = options.compact.freeze
-      explaining { check }
+      explaining do
+        @declaration = Declaration.new(model, &block)
+        check
+      end
     end
-
-    def chain = @chain ||= explaining { Chain.new(model, reflection, options[:through]&.to_sym) }
 
     def tenancy = @tenancy ||= explaining { Tenancy.new(self) }
 
     def store(tenant) = Store.new(model, name, tenancy.label(tenant))
 
-    def parts = @parts ||= Options.parts(options, settings)
+    def parts = @parts ||= Options.parts(all_options, settings)
 
     def limit = options.fetch(:limit, Options::LIMIT)
 
     # The options as the core takes them.
-    def settings = @settings ||= Options.settings(options, scored: options.key?(:score))
+    def settings = @settings ||= Options.settings(all_options, scored: options.key?(:score))
+
+    # Those that were given, and those that the block implies.
+    def all_options = implied_options.merge(options)
+
+    # The same, as a build records them.
+    def fingerprint = settings.merge(options.slice(:engine)).compact.transform_values(&:to_s)
+
+    def in_database? = options[:engine] == :sql
+
+    def friends_of_friends? = options[:algorithm] == :friends_of_friends
+
+    def shards = options.fetch(:shards, 1)
 
     # Says which macro call an error is about.
     def explaining
@@ -59,10 +69,9 @@ module Recommendable
 
     private
 
-    def reflection = explaining { Chain.reflection(model, association, options[:through]&.to_sym) }
-
     def check
       Check.all(options, RULES)
+      check_declaration
       parts
       Check.all(options[:candidates], Candidates::LISTS.index_with(LAMBDA)) if options[:candidates].is_a?(Hash)
       [model, *loaded_item_model].each { Side.refuse_composite(_1) if Internals.composite_declared?(_1) }

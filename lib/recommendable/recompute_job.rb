@@ -3,7 +3,8 @@
 require "active_job"
 
 module Recommendable
-  # RecomputeJob.perform_later, or perform_later("User", "books", tenant: shop.id).
+  # RecomputeJob.perform_later, or perform_later("User", "books", tenant: shop.id). From a queue, it hands each
+  # recommender and tenant to a job of its own.
   class RecomputeJob < ActiveJob::Base
     queue_as { Recommendable.config.queue }
 
@@ -11,7 +12,14 @@ module Recommendable
     discard_on BusyError
 
     def perform(model = nil, name = nil, tenant: Tenancy::ALL)
-      Recommendable.recompute(model&.to_s&.constantize, name, tenant:)
+      model = model&.to_s&.constantize
+      return Recommendable.recompute(model, name, tenant:) unless enqueued_at
+
+      recommenders = Registry.select(model, name)
+      several = Target.each(recommenders, tenant, on_error: proc {}).many?
+      Recompute.all(recommenders, tenant:, reporter: Reporters::Quiet.new) do |target|
+        several ? BuildJob.perform_later(*target.arguments) : BuildJob.perform_now(*target.arguments)
+      end
     end
   end
 end

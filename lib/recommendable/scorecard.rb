@@ -16,7 +16,8 @@ module Recommendable
     def initialize(result)
       @result = result
       @columns = {
-        result.algorithm.to_s => result, "most popular" => result.baseline, "similar items" => result.similar_items
+        result.algorithm.to_s.delete_suffix("_of_friends") => result, "from all users" => result.all_users,
+        "most popular" => result.baseline, "similar items" => result.similar_items
       }.compact
     end
 

@@ -5,7 +5,7 @@ module Recommendable
   module ScoredRelation
     # Notes the relation as it is handed out, with the +scope+ that it was made from.
     def with_default_limit(scope)
-      @default_limit = scope.limit_value.nil?
+      @default_limit = scope.limit_value.nil? && !limit_value.nil?
       @scope = scope
       self
     end
@@ -51,7 +51,7 @@ module Recommendable
 
     # An untouched relation nearly always wants its first keys, which a plain lookup finds in half the join's time.
     def load_by_key(&block)
-      return if @scope.values.except(:where, :order).any?
+      return if limit_value.nil? || @scope.values.except(:where, :order).any?
 
       ranking = rankings.last
       keys = ranking.keys.first(limit_value)

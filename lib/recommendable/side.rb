@@ -26,6 +26,14 @@ module Recommendable
 
     def attribute = model.arel_table[key]
 
+    def field = Source::Field.key(attribute, column, self)
+
+    # The part that holds its similar lists.
+    def list = :"similar_#{name}"
+
+    # A key as it comes back from the store's bytes.
+    def stored_key(bytes) = keys_of([bytes.dup.force_encoding(Encoding::UTF_8)]).first
+
     # The keys of a relation, or of records and ids, or of one of those.
     def keys_of(records)
       return selecting_key(records).then { _1.pluck(_1.select_values.first) } if query?(records)

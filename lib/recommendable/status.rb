@@ -26,11 +26,24 @@ module Recommendable
     def underway
       return unless running
 
-      where = "process #{running.details[:pid]} on #{running.details[:host]}"
-      return "a recompute by #{where} died; the next one cleans up" if Store::Lease.abandoned?(running)
+      return "#{silence}; the next one cleans up" if Store::Lease.abandoned?(running)
 
-      done = ": #{running.details[:phase]}, #{(running.details[:fraction] * 100).floor}%" if running.details[:phase]
-      "being recomputed by #{where} since #{time(running.started_at)}#{done}"
+      "being recomputed by #{running.maker} since #{time(running.started_at)}#{progress}"
+    end
+
+    def silence
+      return "a recompute by #{running.maker} died" if running.tasks.empty?
+
+      "a recompute has stalled, with no word from its jobs since #{time(running.updated_at)}#{progress}"
+    end
+
+    def progress
+      phase, fraction = running.details.values_at(:phase, :fraction)
+      return phase && ": #{phase}, #{(fraction * 100).floor}%" if running.tasks.empty?
+
+      done, open = running.tasks.partition { _1[:done] }
+      errors = open.select { _1[:error] }.map { ", and #{_1[:parts].join(", ")} raised #{_1[:error]}" }.uniq
+      ": #{done.size} of #{running.tasks.size} done#{errors.join}"
     end
 
     def failure = failed && "the last recompute failed, #{time(failed.finished_at)}: #{failed.error}"

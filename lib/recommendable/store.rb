@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "store/builds"
+require_relative "store/claim"
 require_relative "store/lease"
 require_relative "store/lists"
 require_relative "store/models"
@@ -11,6 +12,8 @@ module Recommendable
     # Names the gem's statements in the log.
     LABEL = "Recommendable"
     MISSING_TABLE = /recommendable_(builds|lists).*(does not|doesn't) exist|no such table: .*recommendable_/
+
+    ATTEMPTS = 5
 
     attr_reader :name, :tenant
 
@@ -25,6 +28,16 @@ module Recommendable
     def lists = Lists.new(self)
 
     def models = Models.new(self)
+
+    # Yields the active build's token, and again if that build is replaced meanwhile. Returns nil if there is none.
+    def consistently
+      attempts = 0
+      begin
+        builds.active_token&.then { yield _1 }
+      rescue Lists::Replaced
+        (attempts += 1) < ATTEMPTS ? retry : raise
+      end
+    end
 
     # The stores of this recommender that hold a build, for any tenant.
     def siblings

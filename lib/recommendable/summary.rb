@@ -25,13 +25,17 @@ module Recommendable
     end
 
     def lists
-      return "no ratings, so every list is empty" if @build.ratings.zero?
+      return "no ratings, so every list is empty" if @build.empty?
 
       @build.lists.compact.map do |part, count|
         next "#{part}: nothing in common, so every list is empty" if count.zero?
 
-        "#{part}: #{number(count)} #{"list".pluralize(count)}"
+        "#{part}: #{number(count)} #{"list".pluralize(count)}#{search(@build.searches[part])}"
       end
+    end
+
+    def search(search)
+      format(", by a partitioned search with %.0f%% recall", search[:recall] * 100) if search in { search: "partitioned" }
     end
 
     def timings

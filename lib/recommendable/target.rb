@@ -14,6 +14,12 @@ module Recommendable
         end
       end
 
+      # Yields the target that some +arguments+ stand for, while connected to its shard.
+      def find(model, name, shard, tenant)
+        recommender = Registry.one(model.constantize, name)
+        on_shard(shard&.to_sym) { yield new(recommender, shard&.to_sym, recommender.tenancy.select(tenant).first) }
+      end
+
       def each_shard(recommenders)
         recommenders.each do |recommender|
           shards(recommender.model).each { |shard| on_shard(shard) { yield recommender, shard } }
@@ -46,6 +52,14 @@ module Recommendable
     end
 
     def store = recommender.store(tenant)
+
+    def source = Source.new(recommender, tenant)
+
+    # For a job.
+    def arguments
+      model = recommender.model
+      [model.name, recommender.name, (shard || (model.current_shard if model.current_shard != model.default_shard))&.to_s, tenant]
+    end
 
     def to_s = shard ? "#{store} on shard #{shard}" : store.to_s
   end

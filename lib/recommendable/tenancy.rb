@@ -51,7 +51,7 @@ module Recommendable
 
     private
 
-    def models = [@recommender.model, @recommender.item_model, *@recommender.chain.models]
+    def models = [@recommender.model, @recommender.item_model, *@recommender.chains.flat_map(&:models)]
 
     def own(subject, given)
       own = cast(subject[column])

@@ -46,7 +46,7 @@ module Recommendable
     def stub_list(operation, subject, list, side_name, score_name)
       scores = list.is_a?(Hash) ? list : list.zip(1..).to_h.transform_values { 1.0 / _1 }
       STUBS[[operation, subject]] = lambda do |recommender, among: nil, exclude: nil, **|
-        side = recommender.chain.public_send(side_name)
+        side = recommender.public_send(side_name)
         next unless scores.keys.all?(side.model)
 
         scope = side.model.default_scoped.where.not(side.key => side.keys_of(exclude))

@@ -16,6 +16,8 @@ module Recommendable
       als: { confidence: [1, 3, 30], regularization: [3, 15, 60, 150], factors: [32, 128], iterations: [20] },
       item_knn: { shrinkage: [0, 3, 30, 100], neighbors: [25, 200] },
       user_knn: { neighbors: [50, 100, 200] },
+      svd: { factors: [16, 32, 128] },
+      friends_of_friends: {},
       popular: {}
     }.freeze
 
@@ -47,7 +49,8 @@ module Recommendable
       ndcg({})
       # The metric decides the similar-items lists whatever the algorithm, so it is judged by those.
       choose(:metric, Options::SIMILARITY[:metric], algorithm: :item_knn)
-      choose(:algorithm, Options::MODEL[:algorithm])
+      # Only the app can know that its users are its items.
+      choose(:algorithm, Options::MODEL[:algorithm] - [:friends_of_friends])
       SETTINGS.fetch(@settings.call(@best)[:algorithm]).each { |option, values| choose(option, values) }
       true
     rescue OutOfTime
@@ -58,6 +61,9 @@ module Recommendable
       values.each do |value|
         candidate = @best.merge(option => value)
         @best = candidate if ndcg(candidate.merge(fixed)) > ndcg(@best.merge(fixed)) * WORTHWHILE
+      rescue OptionError
+        # The SQL engine does not take every value.
+        next
       end
     end
 

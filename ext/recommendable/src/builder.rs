@@ -15,8 +15,7 @@ use crate::options::{Options, variant};
 use crate::{background, convert};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = native.define_class("Builder", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
     class.define_method("add_batch", method!(Builder::add_batch, 4))?;
@@ -35,7 +34,9 @@ impl Builder {
 
     fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
         let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
-        this.0.with(ruby, |builder| guarded(ruby, || batch::each_key(&keys, rows, |key| builder.declare(side, key))))?
+        this.0.with(ruby, |builder| {
+            guarded(ruby, || batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
+        })?
     }
 
     fn add_batch(

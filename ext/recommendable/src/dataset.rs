@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use magnus::{Error, RArray, RHash, RModule, Ruby, Symbol, method, prelude::*};
-use recommendable_core::dataset::{self, Side};
-use recommendable_core::similarity;
+use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Symbol, function, method, prelude::*};
+use recommendable_core::dataset::{self, Side, Snapshot};
+use recommendable_core::{Stored, health, lists, prototypes};
 
 use crate::errors::guarded;
 use crate::held::Held;
@@ -13,12 +13,17 @@ use crate::options::{Options, variant};
 use crate::{background, convert};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = native.define_class("Dataset", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "Dataset")?;
     class.define_method("counts", method!(Dataset::counts, 0))?;
     class.define_method("undecided_users", method!(Dataset::undecided_users, 0))?;
     class.define_method("amend", method!(Dataset::amend, 1))?;
-    class.define_method("neighbors", method!(Dataset::neighbors, 2))?;
+    class.define_method("ids", method!(Dataset::ids, 1))?;
+    class.define_method("spread", method!(Dataset::spread, 1))?;
+    class.define_method("blend", method!(Dataset::blend, 2))?;
+    class.define_method("prototypes", method!(Dataset::prototypes, 1))?;
+    class.define_method("to_lists", method!(Dataset::to_lists, 1))?;
+    class.define_method("dump", method!(Dataset::dump, 1))?;
+    class.define_singleton_method("load", function!(Dataset::load, 2))?;
     class.define_method("split", method!(Dataset::split, 1))?;
     class.define_method("release", method!(|dataset: &Dataset| dataset.0.release(), 0))
 }
@@ -70,10 +75,49 @@ impl Dataset {
         parts.map(|(train, test)| (Self::new(train), Self::new(test)))
     }
 
-    fn neighbors(ruby: &Ruby, this: &Self, side: Symbol, options: RHash) -> Result<Lists, Error> {
-        let (dataset, side, options) = (this.0.get(ruby)?, variant(ruby, side)?, Options(ruby, options));
-        let similarity = options.similarity(side)?;
-        let search = move |progress: &_| similarity::neighbors(&dataset, side, &similarity, progress);
-        background::run(&options, search).map(|lists| Lists::new(Arc::new(lists)))
+    fn ids(ruby: &Ruby, this: &Self, side: Symbol) -> Result<RArray, Error> {
+        let keys = this.0.get(ruby)?.keys(variant(ruby, side)?).clone();
+        Ok(ruby.ary_from_iter((0..keys.len() as u32).map(|index| convert::id(ruby, keys.key(index)))))
+    }
+
+    fn spread(ruby: &Ruby, this: &Self, side: Symbol) -> Result<Vec<usize>, Error> {
+        Ok(health::spread(&this.0.get(ruby)?.counts(variant(ruby, side)?)))
+    }
+
+    /// Uses this dataset up.
+    fn blend(ruby: &Ruby, this: &Self, content: &Lists, options: RHash) -> Result<Self, Error> {
+        let (content, options) = (content.0.get(ruby)?, Options(ruby, options));
+        let (mut dataset, even_at) = (this.0.take(ruby)?, options.get("blend")?);
+        let blend = move |progress: &_| {
+            Arc::get_mut(&mut dataset)
+                .expect("a dataset is blended before it is used")
+                .blend_with(&content, even_at, progress)?;
+            Ok(dataset)
+        };
+        background::run(&options, blend).map(|dataset| Self(Held::new(dataset)))
+    }
+
+    fn prototypes(ruby: &Ruby, this: &Self, options: RHash) -> Result<Self, Error> {
+        let (dataset, options) = (this.0.get(ruby)?, Options(ruby, options));
+        let (count, selection, settings) =
+            (options.get("prototypes")?, options.variant("selection")?, options.embedding()?);
+        let select = move |progress: &_| prototypes::select(&dataset, count, selection, &settings, progress);
+        background::run(&options, select).map(Self::new)
+    }
+
+    fn to_lists(ruby: &Ruby, this: &Self, min_score: f32) -> Result<Lists, Error> {
+        Ok(lists::Lists::from_rows(&*this.0.get(ruby)?, min_score).into())
+    }
+
+    fn dump(ruby: &Ruby, this: &Self, options: RHash) -> Result<RString, Error> {
+        let dataset = this.0.get(ruby)?;
+        let bytes = background::run(&Options(ruby, options), move |_| Ok(Snapshot::from(&*dataset).dump()))?;
+        Ok(ruby.str_from_slice(&bytes))
+    }
+
+    fn load(ruby: &Ruby, bytes: RString, options: RHash) -> Result<Self, Error> {
+        let bytes = convert::bytes(bytes);
+        let load = move |_: &_| Snapshot::load(&bytes).inspect(move |_| drop(bytes)).map(Into::into);
+        background::run(&Options(ruby, options), load).map(Self::new)
     }
 }

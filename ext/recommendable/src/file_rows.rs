@@ -11,8 +11,7 @@ use crate::held::Held;
 use crate::options::Options;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = native.define_class("FileRows", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "FileRows")?;
     class.define_singleton_method("read", function!(FileRows::read, 2))?;
     class.define_method("scored?", method!(FileRows::scored, 0))?;
     class.define_method("finish", method!(FileRows::finish, 1))

@@ -14,8 +14,7 @@ use crate::dataset::Dataset;
 use crate::options::variant;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = native.define_class("History", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
     class.define_singleton_method("of_items", function!(History::of_items, 1))?;
     class.define_singleton_method("of_batch", function!(History::of_batch, 5))

@@ -2,8 +2,10 @@
 
 mod background;
 mod builder;
+mod content;
 mod convert;
 mod dataset;
+mod embedding;
 mod errors;
 mod evaluation;
 mod file_rows;
@@ -13,20 +15,36 @@ mod lists;
 mod options;
 mod predictor;
 mod ranker;
+mod scores;
+mod search;
 mod shelf;
+mod totals;
 
-use magnus::{Error, Module, Ruby};
+use magnus::{Class, Error, Module, RClass, RModule, Ruby};
 
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), Error> {
     let native = ruby.define_module("Recommendable")?.define_module("Native")?;
-    options::define(ruby, native)?;
-    builder::define(ruby, native)?;
-    file_rows::define(ruby, native)?;
-    dataset::define(ruby, native)?;
-    history::define(ruby, native)?;
-    ranker::define(ruby, native)?;
-    predictor::define(ruby, native)?;
-    evaluation::define(ruby, native)?;
-    lists::define(ruby, native)
+    let definitions = [
+        builder::define,
+        content::define,
+        dataset::define,
+        embedding::define,
+        evaluation::define,
+        file_rows::define,
+        history::define,
+        lists::define,
+        options::define,
+        predictor::define,
+        ranker::define,
+        scores::define,
+        search::define,
+        totals::define,
+    ];
+    definitions.into_iter().try_for_each(|define| define(ruby, native))
+}
+
+/// A class whose objects only Rust can make.
+fn class(ruby: &Ruby, native: RModule, name: &str) -> Result<RClass, Error> {
+    native.define_class(name, ruby.class_object()).inspect(|class| class.undef_default_alloc_func())
 }

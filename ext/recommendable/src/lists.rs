@@ -13,8 +13,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.const_set("FORMAT_VERSION", format::VERSION)?;
     native.define_singleton_method("unpack", function!(unpack, 1))?;
 
-    let class = native.define_class("Lists", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "Lists")?;
     class.define_method("[]", method!(Lists::get, 1))?;
     class.define_method("ids", method!(Lists::ids, 0))?;
     class.define_method("size", method!(Lists::size, 0))?;
@@ -30,7 +29,13 @@ fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Lists", free_immediately)]
-pub struct Lists(Held<Arc<lists::Lists>>);
+pub struct Lists(pub Held<Arc<lists::Lists>>);
+
+impl From<lists::Lists> for Lists {
+    fn from(lists: lists::Lists) -> Self {
+        Self::new(Arc::new(lists))
+    }
+}
 
 impl Lists {
     pub fn new(lists: Arc<lists::Lists>) -> Self {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use magnus::{Error, RHash, RModule, Ruby, Symbol, TryConvert, function, prelude::*};
 use recommendable_core::dataset::Side;
 use recommendable_core::simd::Simd;
-use recommendable_core::{evaluation, models, similarity};
+use recommendable_core::{embedding, evaluation, models, similarity};
 
 use crate::errors::error;
 
@@ -31,6 +31,10 @@ pub struct Options<'a>(pub &'a Ruby, pub RHash);
 impl Options<'_> {
     pub fn get<T: TryConvert>(&self, name: &str) -> Result<T, Error> {
         self.1.fetch(self.0.to_symbol(name))
+    }
+
+    pub fn optional<T: TryConvert>(&self, name: &str) -> Result<Option<T>, Error> {
+        self.1.lookup(self.0.to_symbol(name))
     }
 
     pub fn variant<T: FromStr>(&self, name: &str) -> Result<T, Error> {
@@ -62,6 +66,15 @@ impl Options<'_> {
             confidence: self.get("confidence")?,
             factors: self.get("factors")?,
             iterations: self.get("iterations")?,
+        })
+    }
+
+    pub fn embedding(&self) -> Result<embedding::Options, Error> {
+        Ok(embedding::Options {
+            factors: self.get("factors")?,
+            feedback: self.variant("feedback")?,
+            seed: self.get("seed")?,
+            simd: self.simd()?,
         })
     }
 

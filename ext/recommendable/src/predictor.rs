@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, function, method, prelude::*};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::models::{self, Stored};
+use recommendable_core::{Stored, models};
 
 use crate::dataset::Dataset;
 use crate::errors::guarded;
@@ -14,8 +14,7 @@ use crate::options::Options;
 use crate::{background, convert};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = native.define_class("Predictor", ruby.class_object())?;
-    class.undef_default_alloc_func();
+    let class = crate::class(ruby, native, "Predictor")?;
     class.define_singleton_method("fit", function!(Predictor::fit, 2))?;
     class.define_singleton_method("load", function!(Predictor::load, 1))?;
     class.define_method("dump", method!(Predictor::dump, 0))?;

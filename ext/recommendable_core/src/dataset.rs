@@ -2,8 +2,10 @@
 
 mod builder;
 mod duplicates;
+mod reshape;
 mod rows;
 mod scores;
+mod snapshot;
 mod split;
 
 use std::ops::Range;
@@ -14,11 +16,12 @@ pub use duplicates::Duplicates;
 pub(crate) use duplicates::{Timed, latest_time};
 use rows::Rows;
 pub(crate) use scores::{Halves, Scores};
+pub use snapshot::Snapshot;
 pub use split::Split;
 use sprs::CsMatBase;
 
 use crate::keys::Keys;
-use crate::{Progress, Result};
+use crate::lists::Lists;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -34,6 +37,22 @@ impl Side {
             Self::Items => Self::Users,
         }
     }
+}
+
+/// Whether scores are opinions or amounts.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Feedback {
+    Explicit,
+    Implicit,
+}
+
+/// The lists that items have by their content, to make up for ratings that they lack.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Blend {
+    pub content: Lists,
+    /// The number of ratings at which these count as much as content.
+    pub even_at: f32,
 }
 
 /// What became of the rows that were read.
@@ -66,6 +85,7 @@ pub struct Dataset {
     tally: Tally,
     /// Users who gave an item different scores, with no time to say which came last.
     undecided: Vec<u32>,
+    blend: Option<Arc<Blend>>,
 }
 
 impl Dataset {
@@ -117,36 +137,12 @@ impl Dataset {
         from_user.iter().take_while(move |pair| pair[0] == user).map(|pair| pair[1])
     }
 
-    /// The ratings for which `keep(user, position)` holds, among the same users and items.
-    pub(crate) fn filter(&self, keep: impl Fn(u32, usize) -> bool, progress: &Progress) -> Result<Self> {
-        let mut rows = Rows::new(&self.users, &self.items);
-        for user in 0..self.users.len() as u32 {
-            progress.check()?;
-            for position in self.row(user).filter(|&position| keep(user, position)) {
-                rows.push(self.rated_items()[position], self.scores.get(position), self.times.get(position).copied());
-            }
-            rows.end_user();
-        }
-        let dataset = rows.finish();
-        let tally = Tally { rows: dataset.len() as u64, ..Tally::default() };
-        Ok(Self { unscored: self.unscored.clone(), tally, ..dataset })
-    }
-
-    /// Takes over the scores that `newer` has for the same pairs.
-    pub fn amend(&mut self, newer: &Dataset) {
-        for user in 0..newer.users.len() as u32 {
-            let Some(own_user) = self.users.index(newer.users.key(user)) else { continue };
-            for (item, score) in newer.ratings(user) {
-                let own_item = self.items.index(newer.items.key(item));
-                if let Some(position) = own_item.and_then(|item| self.pattern.nnz_index(own_user as _, item as _)) {
-                    self.scores.set(position.0, score);
-                }
-            }
-        }
+    pub(crate) fn blend(&self) -> Option<&Blend> {
+        self.blend.as_deref()
     }
 
     /// The number of ratings of each user or item.
-    pub(crate) fn counts(&self, side: Side) -> Vec<u32> {
+    pub fn counts(&self, side: Side) -> Vec<u32> {
         match side {
             Side::Users => (0..self.users.len() as u32).map(|user| self.row(user).len() as u32).collect(),
             Side::Items => self.popularity.clone(),

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::dataset::{Dataset, Side};
+use crate::dataset::{Dataset, Feedback, Side};
 use crate::keys::Key;
-use crate::models::{Feedback, History, Predictor, Preference, Ranker, Request, Shelves};
+use crate::models::{History, Predictor, Preference, Ranker, Request, Shelves};
 use crate::{Error, Progress, Result};
 
 /// Which held-out ratings count as hits.

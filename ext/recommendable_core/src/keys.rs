@@ -4,6 +4,8 @@ mod interner;
 
 use std::fmt;
 
+use itertools::Itertools;
+
 pub(crate) use interner::Interner;
 
 /// An id. UUIDs are text. Keys sort integers first, and text by its bytes.
@@ -43,7 +45,7 @@ impl fmt::Display for Key<'_> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum OwnedKey {
     Integer(i64),
     Text(Box<[u8]>),
@@ -78,6 +80,28 @@ impl Keys {
     /// Keys that are their own indices.
     pub(crate) fn serial(len: usize) -> Self {
         Self { integers: (0..len as i64).collect(), texts: Vec::new() }
+    }
+
+    pub(crate) fn from_sorted<'a>(sorted: impl Iterator<Item = Key<'a>>) -> Self {
+        let mut keys = Self::default();
+        sorted.for_each(|key| match key {
+            Key::Integer(integer) => keys.integers.push(integer),
+            Key::Text(text) => keys.texts.push(text.into()),
+        });
+        keys
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self::from_sorted(self.iter().merge(other.iter()).dedup())
+    }
+
+    /// The index of each key among `all`, which must have them.
+    pub(crate) fn indices_in(&self, all: &Self) -> Vec<u32> {
+        self.iter().map(|key| all.index(key).expect("these keys are among all")).collect()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = Key<'_>> {
+        (0..self.len() as u32).map(|index| self.key(index))
     }
 
     pub fn len(&self) -> usize {

@@ -5,8 +5,11 @@ mod top;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rayon::prelude::*;
 pub(crate) use top::Top;
 
+use crate::dataset::{Dataset, Side};
 use crate::keys::{Key, Keys};
 
 /// A record and its score in one integer, so that a single comparison ranks by score and then by key.
@@ -35,6 +38,7 @@ impl Neighbor {
 }
 
 /// For each of `owners`, some of `members`, best first.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Lists {
     owners: Arc<Keys>,
     members: Arc<Keys>,
@@ -50,6 +54,46 @@ impl Lists {
     /// Lists that are stored by index, for a model that has the keys.
     pub(crate) fn by_index(members: usize, lists: Vec<Vec<Neighbor>>) -> Self {
         Self { owners: Arc::new(Keys::serial(lists.len())), members: Arc::new(Keys::serial(members)), lists }
+    }
+
+    /// Lists that were made elsewhere, and read in with owners for users and members for items.
+    pub fn from_rows(rows: &Dataset, min_score: f32) -> Self {
+        let list = |owner| {
+            let members = rows.ratings(owner).map(|(member, score)| Neighbor::new(member, score as f32));
+            members.filter(|member| member.score() > min_score).sorted_unstable_by(|a, b| b.cmp(a)).collect()
+        };
+        let owners = rows.keys(Side::Users);
+        Self::new(owners, rows.keys(Side::Items), (0..owners.len() as u32).map(list).collect())
+    }
+
+    /// The same lists, for `keys` that include all of their own.
+    pub(crate) fn among(&self, keys: &Arc<Keys>) -> Self {
+        let (owners, members) = (self.owners.indices_in(keys), self.members.indices_in(keys));
+        let mut lists = vec![Vec::new(); keys.len()];
+        for (list, owner) in self.lists.iter().zip(owners) {
+            lists[owner as usize] =
+                list.iter().map(|to| Neighbor::new(members[to.index() as usize], to.score())).collect();
+        }
+        Self::new(keys, keys, lists)
+    }
+
+    /// The best `keep` by a mean of two scores, in which the `other` has an owner's `share`. Unlisted counts as 0.
+    pub(crate) fn blend(
+        mut self,
+        other: &Self,
+        share: impl Fn(usize) -> f32 + Sync,
+        keep: usize,
+        min_score: f32,
+    ) -> Self {
+        self.lists.par_iter_mut().zip(&other.lists).enumerate().for_each(|(owner, (own, others))| {
+            let share = share(owner);
+            let terms = own.iter().map(|to| (to.index(), (1.0 - share) * to.score()));
+            let terms = terms.chain(others.iter().map(|to| (to.index(), share * to.score())));
+            let mut top = Top::new(keep, min_score);
+            totals(own.len() + others.len(), terms).into_iter().for_each(|member| top.offer(member));
+            *own = top.into_sorted();
+        });
+        self
     }
 
     pub(crate) fn into_neighbors(self) -> Vec<Vec<Neighbor>> {
@@ -73,4 +117,11 @@ impl Lists {
     pub fn filled(&self) -> impl Iterator<Item = u32> {
         (0..self.lists.len() as u32).filter(|&owner| !self.neighbors(owner).is_empty())
     }
+}
+
+/// Adds up terms by index.
+pub(crate) fn totals(capacity: usize, terms: impl Iterator<Item = (u32, f32)>) -> Vec<Neighbor> {
+    let mut sums = foldhash::HashMap::<u32, f32>::with_capacity_and_hasher(capacity, Default::default());
+    terms.for_each(|(index, term)| *sums.entry(index).or_default() += term);
+    sums.into_iter().map(|(index, sum)| Neighbor::new(index, sum)).collect()
 }

@@ -3,28 +3,29 @@
 //! Neither knows users. Both are asked about a `History`, so a rating made after the fit counts at once.
 
 mod als;
-mod factors;
+mod blended;
 mod history;
 mod item_lists;
-mod least_squares;
 mod popular;
 mod predictor;
 mod preference;
+mod pure_svd;
 mod ranker;
 mod ridge;
+mod selection;
 mod shelf;
-mod stored;
+mod totals;
 mod user_knn;
-mod vectors;
 
 pub use history::History;
 pub use predictor::Predictor;
-pub use preference::Feedback;
 pub(crate) use preference::Preference;
-pub use ranker::{Ranker, Request};
+pub use ranker::Ranker;
+pub use selection::Request;
 pub use shelf::{Shelf, Shelves};
-pub use stored::Stored;
+pub use totals::Totals;
 
+use crate::dataset::Feedback;
 use crate::similarity;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -34,6 +35,8 @@ pub enum Algorithm {
     ItemKnn,
     UserKnn,
     Als,
+    Svd,
+    FriendsOfFriends,
     Popular,
 }
 

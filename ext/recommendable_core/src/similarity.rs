@@ -1,8 +1,9 @@
-//! Exact nearest neighbors of every item, or of every user.
+//! Nearest neighbors of items or of users, with exact scores.
 //!
 //! The side being compared is called *records*, and the other side *raters*. Records are ranked by their number of
 //! ratings. The popular ones, the head, go through the SIMD kernel in `dense`; pairs within the long tail go through
-//! `sparse`; `plan` draws the line. Both take their arithmetic from a `Measure`.
+//! `sparse`; `plan` draws the line. Both take their arithmetic from a `Measure`. A `Scope` narrows a search to some
+//! of the lists, or through a `Partition` to the likeliest pairs.
 
 mod block;
 mod cell;
@@ -11,7 +12,10 @@ mod dense;
 mod gram;
 mod kernel;
 mod measure;
+mod partition;
 mod plan;
+mod schedule;
+mod scope;
 mod sparse;
 
 use cell::{Cell, Grid};
@@ -19,6 +23,8 @@ use columns::Columns;
 pub(crate) use gram::{Gram, Reader as GramReader};
 use kernel::Kernel;
 use measure::{Angle, CoCosine, CoDistance, CoPearson, Distance, Jaccard};
+pub use partition::{Partition, Search};
+pub use scope::{Owners, Scope};
 
 use crate::dataset::{Dataset, Halves, Scores, Side};
 use crate::lists::Lists;
@@ -62,36 +68,44 @@ impl Options {
     }
 }
 
-/// Memory is O(ratings + records × neighbors).
-pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, progress: &Progress) -> Result<Lists> {
-    let most_ratings = dataset.counts(side).into_iter().max().unwrap_or(0);
-    let can_shift = options.missing == Missing::Ignore && options.metric != Metric::Cosine;
+/// The lists as an app gets them. Where items have content, it counts for more the fewer ratings an item has.
+pub fn lists(dataset: &Dataset, side: Side, options: &Options, scope: Scope, progress: &Progress) -> Result<Lists> {
+    let Some(blend) = dataset.blend().filter(|_| side == Side::Items) else {
+        return neighbors(dataset, side, options, scope, progress);
+    };
+    let counts = dataset.counts(side);
+    let share = |item: usize| blend.even_at / (blend.even_at + counts[item] as f32);
+    let by_ratings = neighbors(dataset, side, options, scope, progress)?;
+    Ok(by_ratings.blend(&blend.content, share, options.neighbors, options.min_score as f32))
+}
 
-    match (dataset.scores(), Grid::fit(dataset.scores(), can_shift, most_ratings)) {
+/// From ratings alone. Memory is O(ratings + records × neighbors).
+pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, scope: Scope, progress: &Progress) -> Result<Lists> {
+    let kept = (options.neighbors, scope);
+    match (dataset.scores(), grid(dataset, side, options)) {
         _ if options.metric == Metric::Jaccard => {
-            let columns = Columns::new(dataset, side, options.neighbors, |_, _| 1, progress)?;
-            Kernel::<u8, 64> { columns: &columns, grid: Grid::BINARY, options, progress }.run(Jaccard)
+            let columns = Columns::new(dataset, side, kept, |_, _| 1, progress)?;
+            Kernel::<u8, 64> { columns: &columns, grid: Grid::BINARY, options, scope, progress }.run(Jaccard)
         }
         (Scores::Halves(scores), Some(grid)) => {
             let cells: [u8; 256] = std::array::from_fn(|bits| grid.cell(Halves(bits as i8)));
-            let columns = Columns::new(
-                dataset,
-                side,
-                options.neighbors,
-                |_, rating| cells[scores[rating].0 as u8 as usize],
-                progress,
-            )?;
-            measure(Kernel::<u8, 64> { columns: &columns, grid, options, progress })
+            let cell = |_, rating: usize| cells[scores[rating].0 as u8 as usize];
+            let columns = Columns::new(dataset, side, kept, cell, progress)?;
+            measure(Kernel::<u8, 64> { columns: &columns, grid, options, scope, progress })
         }
         (scores, _) => {
-            let mut columns =
-                Columns::new(dataset, side, options.neighbors, |_, rating| scores.get(rating) + 0.0, progress)?;
+            let mut columns = Columns::new(dataset, side, kept, |_, rating| scores.get(rating) + 0.0, progress)?;
             if options.metric == Metric::Pearson {
                 columns.shift_toward_zero(options.missing);
             }
-            measure(Kernel::<f64, 16> { columns: &columns, grid: Grid::NONE, options, progress })
+            measure(Kernel::<f64, 16> { columns: &columns, grid: Grid::NONE, options, scope, progress })
         }
     }
+}
+
+fn grid(dataset: &Dataset, side: Side, options: &Options) -> Option<Grid> {
+    let most_ratings = dataset.counts(side).into_iter().max().unwrap_or(0);
+    Grid::fit(dataset.scores(), options.missing == Missing::Ignore && options.metric != Metric::Cosine, most_ratings)
 }
 
 /// Picks the measure that needs the fewest sums.

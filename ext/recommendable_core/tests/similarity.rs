@@ -8,7 +8,7 @@ use proptest::{collection, option, sample};
 use recommendable_core::dataset::{Dataset, Side};
 use recommendable_core::lists::Neighbor;
 use recommendable_core::simd::Simd;
-use recommendable_core::similarity::{Metric, Missing, Options, neighbors};
+use recommendable_core::similarity::{Metric, Missing, Options, Owners, Partition, Scope, Search, neighbors};
 use recommendable_core::{Error, Progress};
 use support::{Matrix, dataset, dataset_of, rating, seeded, transposed, with_threads};
 
@@ -63,7 +63,11 @@ fn check(lists: &[Vec<Neighbor>], records: &Matrix, options: &Options) {
 }
 
 fn search(dataset: &Dataset, side: Side, options: &Options) -> Vec<Vec<Neighbor>> {
-    let lists = neighbors(dataset, side, options, &Progress::default()).unwrap();
+    search_in(Scope::default(), dataset, side, options)
+}
+
+fn search_in(scope: Scope, dataset: &Dataset, side: Side, options: &Options) -> Vec<Vec<Neighbor>> {
+    let lists = neighbors(dataset, side, options, scope, &Progress::default()).unwrap();
     (0..lists.owners().len() as u32).map(|owner| lists.neighbors(owner).to_vec()).collect()
 }
 
@@ -130,6 +134,32 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn shards_and_single_records_get_the_lists_of_a_whole_search(
+        matrix in matrices(),
+        side in sample::select(vec![Side::Items, Side::Users]),
+        head in sample::select(vec![0, 64, usize::MAX]),
+        search in sample::select(vec![Search::Exact, Search::Partitioned]),
+        of in 2..5usize,
+    ) {
+        let data = dataset(&matrix, false);
+        let options = Options { neighbors: 5, head: Some(head), ..plain(Metric::Pearson, Missing::Zero) };
+        let partition = Partition::plan(&data, side, (search, 0.5), &options, &Progress::default()).unwrap();
+        let lists = |owners| search_in(Scope { owners, partition: partition.as_ref(), raters: None }, &data, side, &options);
+        let whole = lists(Owners::All);
+
+        let shards = (0..of).map(|number| lists(Owners::Shard { number, of })).collect_vec();
+        for (record, list) in whole.iter().enumerate() {
+            prop_assert_eq!(&shards.iter().flat_map(|shard| shard[record].clone()).collect_vec(), list);
+        }
+        let last = whole.len() - 1;
+        prop_assert_eq!(&lists(Owners::Only(last as u32)).concat(), &whole[last]);
+    }
+}
+
 /// Several tiles, and columns on both sides of the length at which narrow sums would overflow.
 #[test]
 fn agrees_with_the_oracle_on_long_columns() {
@@ -174,6 +204,6 @@ fn keeps_the_lowest_keys_among_ties() {
 fn stops_when_cancelled() {
     let (data, progress) = (dataset_of([rating(0, 0, 1.0), rating(0, 1, 1.0)]), Progress::default());
     progress.cancel();
-    let result = neighbors(&data, Side::Items, &plain(Metric::Cosine, Missing::Zero), &progress);
+    let result = neighbors(&data, Side::Items, &plain(Metric::Cosine, Missing::Zero), Scope::default(), &progress);
     assert!(matches!(result, Err(Error::Cancelled)));
 }

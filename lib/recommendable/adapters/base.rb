@@ -16,16 +16,40 @@ module Recommendable
 
       # The statement for the rows of a relation as one string, in the core's batch format.
       def packed_sql(relation, fields)
-        values = fields.map { spell(connection.visitor.compile(_1.node), _1.kind) }
+        values = fields.map { spell(compile(_1.node), _1.kind) }
         relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql
       end
 
-      # Returns that string, and the number of rows.
-      def read_packed(sql)
-        packed, rows = select_packed(sql)
-        [packed || "", rows]
+      # Returns that string and the number of rows, for each of some such statements.
+      def read_packed(statements)
+        select_packed(statements).map { |packed, rows| [packed || "", rows] }
       rescue ActiveRecord::StatementInvalid => e
         timed_out?(e) ? raise(Oversized, e.message) : raise
+      end
+
+      # How many batches are best asked for in one statement.
+      def batches_at_once = 1
+
+      def compile(node) = connection.visitor.compile(node, Internals.inlining(connection))
+
+      def text_node(node) = Arel.sql(text(compile(node)))
+
+      # A key that is held in a column of another type than its side's.
+      def as_key(sql, side) = side.integer? ? "CAST(#{sql} AS #{self.class::INTEGER})" : text(sql)
+
+      # A score as a double.
+      def number(field) = compile(field.node).then { double(field.kind == :boolean ? spell(_1, :boolean) : _1) }
+
+      # A time in seconds since 1970, and until now.
+      def epoch(field) = field.kind == :time ? double(seconds(compile(field.node))) : number(field)
+
+      def age(field) = "(#{field.kind == :time ? double(seconds(time(Time.now))) : Time.now.to_f} - #{epoch(field)})"
+
+      # For each record among the ratings of a +slice+, and each that shares a rater with it in the table "rated": the sum
+      # of their products, and their overlap.
+      def pair_sums(slice, _key_column)
+        "SELECT x.record, y.record AS neighbor, SUM(x.score * y.score) AS products, COUNT(*) AS overlap " \
+          "FROM (#{slice}) AS x JOIN rated AS y ON y.rater = x.rater GROUP BY x.record, y.record"
       end
 
       # Whether IN takes a subquery with a LIMIT.
@@ -53,7 +77,9 @@ module Recommendable
 
       def timed_out?(error) = error.is_a?(ActiveRecord::QueryCanceled) || error.is_a?(ActiveRecord::StatementTimeout)
 
-      def select_packed(sql) = connection.select_rows(sql, Store::LABEL).first
+      def select_packed(statements) = connection.select_rows(statements.join(" UNION ALL "), Store::LABEL)
+
+      def time(time) = quote(time)
 
       def spell(sql, kind)
         case kind

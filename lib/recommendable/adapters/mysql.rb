@@ -9,6 +9,10 @@ module Recommendable
       EFFECTIVE_LIMIT = "LEAST(@@max_allowed_packet, @@group_concat_max_len)"
       MARIADB_TIMEOUT = 1969
 
+      INTEGER = "SIGNED"
+
+      def double(sql) = "((#{sql}) + 0e0)"
+
       def limit_in_subquery? = false
 
       def delete_some(table, condition, limit) = "DELETE FROM #{table} WHERE #{condition} LIMIT #{limit}"
@@ -25,11 +29,13 @@ module Recommendable
       def pack(values) = "GROUP_CONCAT(#{values.map { "IFNULL(#{_1}, '')" }.join(", ',', ")})"
 
       # GROUP_CONCAT stops silently at its limit, so a batch that comes near it is not trusted.
-      def select_packed(sql)
-        packed, rows, limit = super(with_concat_limit(sql.sub("SELECT", "SELECT #{EFFECTIVE_LIMIT},"))).rotate
-        return [packed, rows] if rows.zero? || (packed && packed.bytesize < limit - 1024)
+      def select_packed(statements)
+        statements.map do |sql|
+          limit, packed, rows = super([with_concat_limit(sql.sub("SELECT", "SELECT #{EFFECTIVE_LIMIT},"))]).first
+          next [packed, rows] if rows.zero? || (packed && packed.bytesize < limit - 1024)
 
-        raise Oversized, "a batch of #{rows} rows is over max_allowed_packet"
+          raise Oversized, "a batch of #{rows} rows is over max_allowed_packet"
+        end
       end
 
       def with_concat_limit(sql)
@@ -39,7 +45,7 @@ module Recommendable
       end
 
       # IFNULL would print a FLOAT with six digits.
-      def spell(sql, kind) = kind == :real ? "CONCAT(#{sql} + 0e0)" : super
+      def spell(sql, kind) = kind == :real ? "CONCAT(#{double(sql)})" : super
 
       def seconds(sql) = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', #{sql}) / 1000000"
 

@@ -7,6 +7,33 @@ module Recommendable
       COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
       COPY_TRAILER = "\xFF\xFF".b.freeze
 
+      INTEGER = "bigint"
+      MOST_BATCHES = 8
+
+      # It runs the branches of a UNION ALL side by side, and stays in the caller's session as other connections would not.
+      def batches_at_once = (2 * Recommendable.config.threads).clamp(..MOST_BATCHES)
+
+      def double(sql) = "CAST(#{sql} AS float8)"
+
+      def as_key(sql, side) = "CAST(#{sql} AS #{side.integer? ? INTEGER : side.column.sql_type})"
+
+      # Grouping all pairs at once would spill to disk. One record's sums stay in cache, and arrays feed them quickest.
+      def pair_sums(slice, key_column)
+        <<~SQL.squish.sub("@slice") { slice }
+          WITH slice AS (@slice),
+            baskets AS (SELECT rater, array_agg(record::#{key_column.sql_type}) AS records, array_agg(score) AS scores
+                        FROM rated WHERE rater IN (SELECT rater FROM slice) GROUP BY rater),
+            raters AS (SELECT record, array_agg(ROW(score, records, scores)) AS baskets
+                       FROM slice JOIN baskets USING (rater) GROUP BY record)
+          SELECT record, neighbor, products, overlap FROM raters, LATERAL (
+            SELECT neighbor, SUM(x * y) AS products, COUNT(*) AS overlap FROM (
+              SELECT x, unnest(records) AS neighbor, unnest(scores) AS y
+              FROM unnest(baskets) AS basket(x float8, records #{key_column.sql_type}[], scores float8[])
+            ) AS terms GROUP BY neighbor
+          ) AS sums
+        SQL
+      end
+
       def blob(bytes) = "E'\\\\x#{bytes.unpack1("H*")}'::bytea"
 
       def select_blob(column) = "encode(#{column}, 'base64')"
@@ -52,9 +79,11 @@ module Recommendable
 
       def pack(values) = "string_agg(concat(#{values.join(", ',', ")}), ',')"
 
-      def spell(sql, kind) = kind == :real ? "CAST(#{sql} AS float8)" : super
+      def spell(sql, kind) = kind == :real ? double(sql) : super
 
       def seconds(sql) = "extract(epoch FROM #{sql})"
+
+      def time(time) = "CAST(#{super} AS timestamp)"
 
       def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
     end

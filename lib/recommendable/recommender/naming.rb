@@ -14,36 +14,47 @@ module Recommendable
         [name, options.fetch(:as, association).to_s, users_name, users_name.singularize].include?(by.to_s)
       end
 
+      # By name. Where a name falls to both a user and an item, the user's comes first.
       def accessors
-        @accessors ||= operations.flat_map do |receiver, names|
-          names.map { |name, operation| [name.to_sym, Accessors::Accessor.new(receiver, operation)] }
-        end.to_h
+        @accessors ||= operations.reverse_each.with_object({}) do |(receiver, names), all|
+          names.each { |name, operation| (all[name.to_sym] ||= []) << Accessors::Accessor.new(receiver, operation) }
+        end
       end
 
       def receives?(accessor, receiver)
         case accessor.receiver
         in :user then receiver.is_a?(model)
+        in :users then receiver.is_a?(Class) && receiver <= model
         in :item then !receiver.is_a?(Class) && receiver.is_a?(item_model)
         in :items then receiver.is_a?(Class) && receiver <= item_model
         end
       end
 
-      def item_model = @item_model ||= reflection.klass
-
       private
 
       def users_name = model.name.demodulize.underscore.pluralize
 
-      # Where a name falls to both a user and an item, the later one here has it.
-      def operations
+      def operations = content_alone? ? item_operations : item_operations.merge(user_operations)
+
+      def item_operations
         {
-          item: ["similar_items", "similar_#{association}", *options[:as]].index_with(:similar_items),
-          items: %i[similar_items_for recommended_for popular_items].index_with(&:itself),
+          item: {
+            **["similar_items", "similar_#{association}", *options[:as]].index_with(:similar_items),
+            **%i[taste_vector taste_cluster].index_with(&:itself), similarity_to: :item_similarity
+          },
+          items: %i[similar_items_for recommended_for popular_items taste_vectors taste_clusters].index_with(&:itself)
+        }
+      end
+
+      def user_operations
+        {
           user: {
             **["similar_users", "similar_#{users_name}"].index_with(:similar_users),
             **["recommended_items", "recommended_#{association}"].index_with(:recommended_items),
-            **%i[explain_recommendation predicted_rating predicted_ratings likely_to_like?].index_with(&:itself)
-          }
+            **%i[explain_recommendation predicted_rating predicted_ratings likely_to_like?].index_with(&:itself),
+            **%i[taste_vector taste_cluster].index_with(&:itself), similarity_to: :user_similarity
+          },
+          users: %i[taste_vectors taste_clusters].index_with(&:itself)
         }
       end
     end

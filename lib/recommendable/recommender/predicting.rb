@@ -8,20 +8,20 @@ module Recommendable
 
       def predicted_rating(user, item, tenant: nil) = predicted_ratings(user, [item], tenant:).values.first
 
-      def predicted_ratings(user, items, tenant: nil)
-        items = Array.wrap(items)
-        items.zip(predict(user, items, tenant) { |ratings, _| ratings }.to_a).to_h
+      def predicted_ratings(user, given, tenant: nil)
+        given = Array.wrap(given)
+        given.zip(predict(user, given, tenant) { |ratings, _| ratings }.to_a).to_h
       end
 
       def likely_to_like?(user, item, tenant: nil)
         predict(user, [item], tenant) { |(rating), predictor| rating && predictor.liked?(rating) } || false
       end
 
-      def predict(user, items, tenant)
+      def predict(user, given, tenant)
         explaining { Options.require_opinions(settings) }
         tenant = tenancy.of(user, tenant)
         serve(:predictions, tenant) do |predictor, _|
-          yield predictor.predict(history(user, tenant), chain.items.keys_of(items)), predictor
+          yield predictor.predict(history(user, tenant), items.keys_of(given)), predictor
         end
       end
     end

@@ -21,13 +21,16 @@ module Recommendable
       def serve(part, tenant, &block)
         require_part(part)
         store = store(tenant)
-        store.models.serve(part, &block).tap { log_absence(store, part) if _1.nil? }
+        served = store.models.serve(part, &block)
+        return served unless served.nil?
+
+        friends_of_friends? && part == :recommendations ? yield(Native::Ranker.empty) : log_absence(store, part) && nil
       end
 
       def history(user, tenant)
-        fixed = chain.unscoped? && options.slice(:scope, :tenant).empty?
-        statement = fixed ? (@history ||= Source.new(self, nil).history) : Source.new(self, tenant).history
-        statement.of(chain.users.key_of(user))
+        steady = options[:tenant].nil? && signals.all?(&:steady?)
+        statements = steady ? (@history ||= Source.new(self, nil).history) : Source.new(self, tenant).history
+        statements.of(users.key_of(user))
       end
 
       # The records of a side that may appear in a list for the subject.
@@ -41,7 +44,7 @@ module Recommendable
         build = store.builds.active
         if !build&.parts&.include?(part)
           logger.warn { "#{store} has never been built. Run bin/rails recommendable:recompute" }
-        elsif build.ratings.zero?
+        elsif build.empty?
           logger.info { "#{store} had no ratings when it was built" }
         elsif key
           logger.debug { "#{store}: #{key.inspect} had nothing in common with any other when #{part} was built" }

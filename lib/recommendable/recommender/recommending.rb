@@ -8,17 +8,25 @@ module Recommendable
 
       def recommended_items(user, tenant: nil, **request)
         tenant = tenancy.of(user, tenant)
-        pool = pool(chain.items.model.default_scoped, user, tenant, request)
+        pool = pool(items.model.default_scoped, user, tenant, request)
         # Where users are also the items, nobody is suggested to themselves.
-        pool.exclude(user) if user.is_a?(chain.items.model)
-        recommend(pool, tenant) { |ranker, shelf| ranker.scores(history(user, tenant), &shelf) }
+        pool.exclude(user) if user.is_a?(items.model)
+        recommend(pool, tenant) do |ranker, shelf|
+          next ranker.scores(history(user, tenant), &shelf) unless friends_of_friends?
+
+          friends = friends(tenant)
+          ranker.counted(history(user, tenant), *friends.counts(friends.followed_by(users.key_of(user))))
+        end
       end
 
-      def recommended_for(klass, items, tenant: nil, **request)
-        items = Array.wrap(items)
-        tenant = tenancy.of(items.grep(ActiveRecord::Base).first, tenant)
-        visitor = Native::History.of_items(chain.items.keys_of(items))
-        recommend(pool(klass.all, nil, tenant, request), tenant) { |ranker, shelf| ranker.scores(visitor, &shelf) }
+      def recommended_for(klass, given, tenant: nil, **request)
+        given = Array.wrap(given)
+        tenant = tenancy.of(given.grep(ActiveRecord::Base).first, tenant)
+        keys = items.keys_of(given)
+        recommend(pool(klass.all, nil, tenant, request), tenant) do |ranker, shelf|
+          visitor = Native::History.of_items(keys)
+          friends_of_friends? ? ranker.counted(visitor, *friends(tenant).counts(keys)) : ranker.scores(visitor, &shelf)
+        end
       end
 
       def popular_items(klass, tenant: nil, **request)
@@ -28,19 +36,24 @@ module Recommendable
 
       def explain_recommendation(user, item, tenant: nil)
         tenant = tenancy.of(user, tenant)
-        side = chain.items
-        shares = serve(:recommendations, tenant) do |ranker, shelf|
-          ranker.explain(history(user, tenant), side.keys_of([item]).first, &shelf).transpose.to_h
-        end
+        shares = shares(user, items.keys_of([item]).first, tenant)
         return {} if shares.blank?
 
-        own = side.load(visible(side, :recommended_items, user, tenant), shares.keys)
+        own = items.load(visible(items, :recommended_items, user, tenant), shares.keys)
         shares.slice(*shares.keys & own.keys).transform_keys(own)
       end
 
+      def shares(user, key, tenant)
+        return friends(tenant).then { _1.following(key, _1.followed_by(users.key_of(user))) }.index_with(1.0) if friends_of_friends?
+
+        serve(:recommendations, tenant) { |ranker, shelf| ranker.explain(history(user, tenant), key, &shelf).transpose.to_h }
+      end
+
+      def friends(tenant) = explaining { Source::Friends.new(Source.new(self, tenant)) }
+
       def pool(base, subject, tenant, request)
-        scope = visible(chain.items, :recommended_items, subject, tenant, base)
-        Pool.new(chain.items, scope, tenancy.narrow(chain.items.model.default_scoped, tenant), limit, request)
+        scope = visible(items, :recommended_items, subject, tenant, base)
+        Pool.new(items, scope, tenancy.narrow(items.model.default_scoped, tenant), limit, request)
       end
 
       def recommend(pool, tenant, &block)

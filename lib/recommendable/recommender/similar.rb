@@ -2,29 +2,49 @@
 
 module Recommendable
   class Recommender
-    # Reads of the stored neighbors.
+    # Reads of neighbors: those that are stored, or those that the rows give now.
     module Similar
       private
 
-      def similar_items(item, tenant: nil) = similar(:similar_items, chain.items, item, tenant)
+      def similar_items(item, **request) = similar(items, item, **request)
 
-      def similar_users(user, tenant: nil) = similar(:similar_users, chain.users, user, tenant)
+      def similar_users(user, **request) = similar(users, user, **request)
 
-      def similar(part, side, subject, tenant)
+      def item_similarity(item, other, tenant: nil) = similarity(items, item, other, tenant)
+
+      def user_similarity(user, other, tenant: nil) = similarity(users, user, other, tenant)
+
+      def similar(side, subject, tenant: nil, live: false)
         tenant = tenancy.of(subject, tenant)
-        ranking = rankings(part, side, [subject], tenant).first
-        ranking.relation(visible(side, part, subject, tenant), limit)
+        live = Check.one(:live, live, [true, false])
+        ranking = live ? live_ranking(side, subject, tenant) : rankings(side.list, side, [subject], tenant).first
+        ranking.relation(visible(side, side.list, subject, tenant), limit)
       end
 
-      def similar_items_for(klass, items, limit: self.limit, tenant: nil)
+      def live_ranking(side, subject, tenant)
+        list = side.key_of(subject)&.then { |key| live(side, tenant) { _1.neighbors(key) } }.to_a
+        Ranking.new(list.map(&:first), list.map(&:last), side, :similar_score)
+      end
+
+      def similarity(side, subject, other, tenant)
+        tenant = tenancy.of(subject, tenant)
+        keys = side.keys_of([subject, other])
+        return 0.0 unless keys.all?
+
+        keys.uniq.one? ? 1.0 : live(side, tenant) { _1.similarity(*keys) }
+      end
+
+      def live(side, tenant) = explaining { yield Source::Neighborhood.new(Source.new(self, tenant), side) }
+
+      def similar_items_for(klass, given, limit: self.limit, tenant: nil)
         Check.one(:limit, limit, RULES[:limit])
-        side = chain.items
-        items = items.to_a.each { Check.one(:items, _1, { "#{side.model} records" => side.model }) }
-        found = items.group_by { tenancy.of(_1, tenant) }.flat_map do |its_tenant, group|
+        side = items
+        given = given.to_a.each { Check.one(:items, _1, { "#{side.model} records" => side.model }) }
+        found = given.group_by { tenancy.of(_1, tenant) }.flat_map do |its_tenant, group|
           scopes = group.map { visible(side, :similar_items, _1, its_tenant, klass.all) }
           group.zip(Ranking.load_all(rankings(:similar_items, side, group, its_tenant), scopes, limit))
         end
-        found.to_h.slice(*items)
+        found.to_h.slice(*given)
       end
 
       def rankings(part, side, subjects, tenant)

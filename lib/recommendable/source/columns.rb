@@ -11,18 +11,21 @@ module Recommendable
 
       def initialize(chain, links, options)
         @links = links
+        @named = options.values_at(:position, :list).compact
         @ratings = links.reverse.drop(chain.pointed_at? ? 1 : 0).find(&:fans_out?) || links.first
         @key = ratings.model.primary_key.then { ratings.table[_1] if ratings.column(_1) }
         @user = key_field(links.first.tie.left, chain.users)
         @item = key_field(item_key(chain), chain.items)
         @score = score_field(options[:score]) if options[:score]
-        @timestamp = timestamp(options[:timestamp])
+        @timestamp = find_timestamp(options[:timestamp])
       end
 
       def fields = [user, item, score].compact
 
       # When a rating was made, or failing that a number that rises with it.
-      def time = [@timestamp, serial].compact.first&.then { Field.time(_1, column(_1)) }
+      def time = timestamp || serial&.then { Field.time(_1, column(_1)) }
+
+      def timestamp = @timestamp&.then { Field.time(_1, column(_1)) }
 
       # Numbers the ratings from the earliest, if anything tells their order.
       def recency
@@ -36,7 +39,17 @@ module Recommendable
       def copies = Field.new(Arel.star.count.over(Arel::Nodes::Window.new.partition(user.node, item.node)), :integer)
 
       # An SQL expression may use any table.
-      def use?(link) = [score&.node, @timestamp].compact.any? { [nil, link.table].include?(_1.try(:relation)) }
+      def use?(link)
+        [score&.node, @timestamp, *@named.map { find(_1) }].compact.any? { [nil, link.table].include?(_1.try(:relation)) }
+      end
+
+      def find(name)
+        link = [ratings, *@links].find { _1.column(name) }
+        return link.table[name] if link
+
+        hint = Check.hint(name, @links.flat_map { _1.model.column_names })
+        raise OptionError, "#{ratings.model.table_name} has no column #{name.to_s.inspect}.#{hint}"
+      end
 
       private
 
@@ -54,17 +67,9 @@ module Recommendable
         find(score).then { Field.score(_1, column(_1)) }
       end
 
-      def timestamp(option)
+      def find_timestamp(option)
         name = option.nil? ? TIMESTAMPS.find { ratings.column(_1) } : option
         find(name) if name
-      end
-
-      def find(name)
-        link = [ratings, *@links].find { _1.column(name) }
-        return link.table[name] if link
-
-        hint = Check.hint(name, @links.flat_map { _1.model.column_names })
-        raise OptionError, "#{ratings.model.table_name} has no column #{name.to_s.inspect}.#{hint}"
       end
     end
   end

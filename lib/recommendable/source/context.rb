@@ -27,9 +27,9 @@ module Recommendable
 
       # Pairs of a model and a lambda for one of its scopes.
       def scopes
-        chain = @recommender.chain
-        defaults = [@recommender.model, *chain.models].map { |model| [model, -> { model.default_scoped }] }
-        defaults + chain.scopes.map { |model, scope| [model, -> { Internals.apply_scope(model, scope) }] }
+        chains = @recommender.chains
+        defaults = [@recommender.model, *chains.flat_map(&:models)].map { |model| [model, -> { model.default_scoped }] }
+        defaults + chains.flat_map(&:scopes).map { |model, scope| [model, -> { Internals.apply_scope(model, scope) }] }
       end
 
       # A new thread has no Current attributes and no thread-local tenant.

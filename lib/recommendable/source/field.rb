@@ -3,13 +3,12 @@
 module Recommendable
   class Source
     # One value of a packed row: its SQL expression, and its kind, which says how an adapter has to spell it.
-    Field = Struct.new(:node, :kind) do
+    # A key also has the type of its column.
+    Field = Struct.new(:node, :kind, :type) do
       # A key, held in +column+, of a record of +side+. The two types differ in a polymorphic table of string ids.
       def self.key(node, column, side)
-        return new(node, side.integer? ? :integer : :text) if column.type == :integer
-        return new(node, :uuid) if column.type == :uuid
-
-        new(node, side.integer? ? :digits : :text)
+        kinds = { integer: side.integer? ? :integer : :text, uuid: :uuid }
+        new(node, kinds.fetch(column.type) { side.integer? ? :digits : :text }, column.type)
       end
 
       def self.score(node, column)
@@ -20,6 +19,24 @@ module Recommendable
       end
 
       def self.time(node, column) = new(node, Field::NUMBERS.fetch(column.type, :time))
+
+      def self.sql(sql, kind = :real) = new(Arel::Nodes::Grouping.new(Arel.sql(sql)), kind)
+
+      # The same fields as they are named outside a subquery that selects them.
+      def self.derived(fields) = fields.each_with_index.map { |field, n| field.at(Arel.sql("f#{n}")) }
+
+      def at(node) = Field.new(node, kind, type)
+
+      def in(keys) = node.in(kind == :digits ? keys.map(&:to_s) : keys)
+
+      # This key and a side's own, in one type.
+      def beside(side)
+        nodes = [node, side.attribute]
+        type == side.column.type ? nodes : nodes.map { Adapters.of(side.model).text_node(_1) }
+      end
+
+      # Whether it is the key of one of a side's +records+.
+      def among(side, records) = beside(side).then { |own, key| own.in(records.select(key).arel) }
     end
 
     Field::NUMBERS = { integer: :integer, boolean: :boolean, float: :real, decimal: :real }.freeze

@@ -4,23 +4,23 @@ require "securerandom"
 
 module Recommendable
   class Source
-    # The statement that reads one user's ratings. Writing it takes longer than running it, so it has a blank for the
-    # user, and can be kept.
+    # The statements that read one user's ratings. Writing them takes longer than running them, so they have a blank
+    # for the user, and can be kept.
     class History
       BLANK = "user_#{SecureRandom.hex(8)}".freeze
 
-      def initialize(query, duplicates)
-        rows, fields = query.history(Arel.sql(BLANK))
-        @model = rows.klass
-        @sql = @model.with_connection { Adapters.for(_1).packed_sql(rows, fields) }
-        @shape = [!query.columns.score.nil?, fields.size > query.columns.fields.size, duplicates]
+      def initialize(queries, duplicates)
+        reads = queries.map { _1.history(Arel.sql(BLANK)) }
+        @model = reads.first.first.klass
+        @statements = reads.map { Adapters.of(@model).packed_sql(*_1) }
+        @shape = [queries.first.scored?, reads.first.last.size > queries.first.fields.size, duplicates]
       end
 
       def of(user)
-        packed = Adapters.uncached(@model) do |connection|
-          Adapters.for(connection).read_packed(@sql.sub(BLANK) { connection.quote(user) })
+        batches = Adapters.uncached(@model) do |connection|
+          Adapters.for(connection).read_packed(@statements.map { _1.sub(BLANK) { connection.quote(user) } })
         end
-        Native::History.of_batch(*packed, *@shape)
+        Native::History.of_batch(batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last), *@shape)
       end
     end
   end

@@ -2,21 +2,59 @@
 
 module Recommendable
   class Source
-    # One tenant's ratings as a relation.
+    # One tenant's rows of one association, as a relation.
     class Query
       attr_reader :columns
 
-      def initialize(recommender, tenant)
-        @chain = recommender.chain
-        @tenancy = recommender.tenancy
-        @scope = recommender.options[:scope]
+      delegate :user, :item, :time, :fields, :recency, to: :columns
+
+      def initialize(signal, tenancy, tenant)
+        @chain = signal.chain
+        @tenancy = tenancy
+        @scope = signal.options[:scope]
         @tenant = tenant
         @links, @joins = @chain.walk
-        @columns = Columns.new(@chain, @links, recommender.options)
+        @columns = Columns.new(@chain, @links, signal.options)
       end
 
+      def model = @links.first.model
+
+      def scored? = !columns.score.nil?
+
+      def relation(condition = nil) = (@relation ||= joined).where(condition)
+
+      def of_users(keys) = relation(user.in(keys))
+
+      # The column by which batches are cut, and its table. A join table with no key of its own is cut by user.
+      def ranges = columns.key ? [columns.key, table(columns.ratings)] : user_ranges
+
+      def user_ranges = [user.node, table(@links.first)]
+
+      # One user's rows, with their recency if they have any: a relation and its fields.
+      def history(key)
+        rows, timed = relation(user.node.eq(key)), [*fields, recency]
+        recency ? [derive(rows, timed), Field.derived(timed)] : [rows, fields]
+      end
+
+      # The same for the rows of some users' pairs that repeat.
+      def repeats(keys)
+        inner = [*fields, recency, columns.copies]
+        *outer, copies = Field.derived(inner)
+        [derive(of_users(keys), inner).where(copies.node.gt(1)), outer]
+      end
+
+      # A window or an aggregate cannot stand inside the aggregate that packs it, so it is computed one level down.
+      def derive(rows, fields)
+        named = fields.zip(Field.derived(fields)).map { |inner, outer| Arel::Nodes::As.new(inner.node, outer.node) }
+        bare(@links.first).from(rows.select(named), :derived)
+      end
+
+      def from(sql) = bare(@links.first).from(Arel.sql("(#{sql}) AS derived"))
+
+      private
+
       # Starts from the first join table. The users' table is never joined, and the items' only if it has a say.
-      def relation
+      def joined
         first, *rest = joins_items? ? @joins : @joins.take_while { !_1.equal?(@links.last.join) }
         own = conditions(first) - [@links.first.tie]
         others = @links[...-1].flat_map { [tenant_condition(_1), default_scope_condition(_1)] }
@@ -24,26 +62,7 @@ module Recommendable
         [*own, *others.compact].inject(@scope ? scoped(rows) : rows, :where)
       end
 
-      # The column by which batches are cut, and its table. A join table with no key of its own is cut by user.
-      def ranges
-        link = columns.key ? columns.ratings : @links.first
-        [columns.key || columns.user.node, bare(link).where(tenant_condition(link))]
-      end
-
-      # One user's rows, with their recency if they have any: a relation and its fields.
-      def history(key)
-        rows = relation.where(columns.user.node.eq(key))
-        columns.recency&.then { windowed(rows, [*columns.fields, _1]) } || [rows, columns.fields]
-      end
-
-      # The same for the rows of some users' pairs that repeat.
-      def repeats(keys)
-        rows = relation.where(columns.user.node.in(keys))
-        rows, fields = windowed(rows, [*columns.fields, columns.recency, columns.copies])
-        [rows.where(fields.last.node.gt(1)), fields[...-1]]
-      end
-
-      private
+      def table(link) = bare(link).where(tenant_condition(link))
 
       def joins_items? = !@chain.pointed_at? || @chain.narrows_items? || columns.use?(@links.last)
 
@@ -51,13 +70,6 @@ module Recommendable
       def bare(link)
         rows = link.model.unscoped.unscope(:where)
         link.table.is_a?(Arel::Nodes::TableAlias) ? rows.from(link.table) : rows
-      end
-
-      # A window cannot stand inside an aggregate, so it is computed one level down.
-      def windowed(rows, fields)
-        rows = rows.select(fields.each_with_index.map { |field, n| field.node.as("f#{n}") })
-        outer = fields.each_with_index.map { |field, n| Field.new(Arel.sql("f#{n}"), field.kind) }
-        [bare(@links.first).from(rows, :windowed), outer]
       end
 
       def scoped(rows)

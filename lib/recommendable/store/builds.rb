@@ -3,7 +3,7 @@
 module Recommendable
   class Store
     # The rows of the builds table. A unique index allows one build in each state: running, active and failed.
-    # A build with no state is waiting to be deleted.
+    # A build with no state is waiting to be deleted. One more row, in the state evaluated, holds the last evaluation.
     class Builds
       COLUMNS = %w[id state token format_version details started_at updated_at].freeze
 
@@ -43,6 +43,29 @@ module Recommendable
           sql = "UPDATE #{@table} SET #{pairs(connection, values).join(", ")} WHERE #{condition(connection, where)}"
           connection.update(sql, LABEL).positive?
         end
+      end
+
+      # Switches readers to a running build, and returns it. The caller has a transaction open.
+      def activate(token, details)
+        %w[active failed].each { |state| update({ state: }, state: nil) }
+        update({ token: }, state: "active", details: details.to_json)
+        active
+      end
+
+      def fail(token, details)
+        @store.transaction do
+          next unless update({ token:, state: "running" }, details: details.to_json, updated_at: Time.now)
+
+          update({ state: "failed" }, state: nil)
+          update({ token: }, state: "failed")
+        end
+      end
+
+      def record_evaluation(details)
+        values = { token: "", format_version: Native::FORMAT_VERSION, details: details.to_json }
+        update({ state: "evaluated" }, **values, updated_at: Time.now) || insert(state: "evaluated", **values)
+      rescue ActiveRecord::RecordNotUnique
+        retry
       end
 
       def clear

@@ -20,6 +20,7 @@ module Recommendable
         def hold(store)
           lease = new(store)
           lease.acquire
+          store.builds.prune { lease.report }
           yield lease
         rescue Exception => e # rubocop:disable Lint/RescueException -- Ctrl-C must free the lease too
           lease&.fail(e)
@@ -61,7 +62,7 @@ module Recommendable
         @id = @builds.insert(state: "running", token:, format_version:, details: @details.to_json)
         @renewed_at = Time.now
       rescue ActiveRecord::RecordNotUnique
-        by = " by process #{holder.details[:pid]} on #{holder.details[:host]}, since #{holder.started_at}" if holder
+        by = " by #{holder.maker}, since #{holder.started_at}" if holder
         raise BusyError, "#{@store} is already being recomputed#{by}", cause: nil
       end
 
@@ -81,23 +82,27 @@ module Recommendable
       def publish(details)
         @store.transaction do
           renew
-          %w[active failed].each { |state| @builds.update({ state: }, state: nil) }
-          @builds.update({ token: }, state: "active", details: details.to_json)
-          @builds.active
+          @builds.activate(token, details)
+        end
+      end
+
+      # Leaves the build to the jobs that the block enqueues. Until it has, the build dies with this process.
+      def hand_over(details)
+        @details = details.merge(@details.slice(:host, :pid))
+        renew
+        yield
+        @store.transaction do
+          next unless @builds.update({ token:, state: "running" }, updated_at: Time.now)
+
+          @builds.update({ token: }, details: @builds.all.find(&:running?).details.except(:host, :pid).to_json)
         end
       end
 
       def fail(error)
         return unless @id
 
-        details = @details.merge(error: "#{error.class}: #{error.message}".scrub.truncate(1000)).to_json
         @store.write { _1.verify! unless _1.transaction_open? }
-        @store.transaction do
-          next unless @builds.update({ token:, state: "running" }, details:, updated_at: Time.now)
-
-          @builds.update({ state: "failed" }, state: nil)
-          @builds.update({ token: }, state: "failed")
-        end
+        @builds.fail(token, @details.slice(:host, :pid, :phase).merge(error: Build.describe(error)))
       rescue ActiveRecord::ActiveRecordError
         # The database is out of reach. The first error says so, and the next run takes the lease over.
         nil

@@ -6,10 +6,7 @@ module Recommendable
     # an id could come back after a rollback.
     class Models
       CLASSES = { recommendations: Native::Ranker, predictions: Native::Predictor }.freeze
-      # A model is stored in rows of this size, to stay under any packet limit.
-      CHUNK_BYTES = 1_000_000
       MAX_CACHED = 200
-      ATTEMPTS = 5
 
       @cache = {}
       @lock = Mutex.new
@@ -26,14 +23,6 @@ module Recommendable
           entry.last
         end
 
-        # Rows for the lists table.
-        def chunks(model)
-          bytes = model.dump
-          (0...bytes.bytesize).step(CHUNK_BYTES).with_index.map do |start, number|
-            [format("%08d", number).b, bytes.byteslice(start, CHUNK_BYTES)]
-          end
-        end
-
         def shelf(number) = :"shelf_#{number}"
       end
 
@@ -43,13 +32,9 @@ module Recommendable
 
       # Yields the model and a proc that fetches its lists, all from one build. Returns nil if there is none.
       def serve(part)
-        attempts = 0
-        begin
-          token = @store.builds.active_token or return
-          model = self.class.cached([@store.slot, part], token) { load(part, token) } or return
+        @store.consistently do |token|
+          model = self.class.cached([@store.slot, part], token) { load(part, token) } or next
           yield model, proc { |number, owners| shelf(number, owners, token) }
-        rescue Lists::Replaced
-          (attempts += 1) < ATTEMPTS ? retry : raise
         end
       end
 

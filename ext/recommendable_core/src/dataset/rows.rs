@@ -45,7 +45,7 @@ impl Rows {
         let Self { users, items, starts, rated, scores, times, popularity } = self;
         let units = vec![(); rated.len()];
         let pattern = Pattern::new((users.len(), items.len()), starts, rated, units);
-        let (unscored, undecided) = (Vec::new(), Vec::new());
-        Dataset { users, items, pattern, scores, times, unscored, popularity, tally: Tally::default(), undecided }
+        let (unscored, undecided, tally) = (Vec::new(), Vec::new(), Tally::default());
+        Dataset { users, items, pattern, scores, times, unscored, popularity, tally, undecided, blend: None }
     }
 }

@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// A score counted in halves, from −64 to 63.5. Stars, half stars, likes and small amounts all fit.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Halves(pub i8);
 
@@ -23,6 +24,7 @@ impl From<Halves> for f64 {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Scores {
     Halves(Vec<Halves>),
     Real(Vec<f64>),

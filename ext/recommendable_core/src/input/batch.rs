@@ -19,10 +19,32 @@ pub struct Shape {
     pub time: bool,
 }
 
-/// Reads a batch that has one key a row.
-pub fn each_key(batch: &[u8], rows: usize, mut visit: impl FnMut(Key) -> Result<()>) -> Result<()> {
-    let mut fields = Fields::new(batch, rows, 1)?;
-    (0..rows).try_for_each(|_| key(&fields.unescaped()).map_or(Ok(()), &mut visit))
+/// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
+pub fn each_key<const N: usize>(
+    batch: &[u8],
+    rows: usize,
+    mut visit: impl FnMut(Key, [f64; N]) -> Result<()>,
+) -> Result<()> {
+    let mut fields = Fields::new(batch, rows, 1 + N)?;
+    for _ in 0..rows {
+        let (field, mut numbers) = (fields.unescaped(), [0.0; N]);
+        for number in &mut numbers {
+            *number = fields.number()?.unwrap_or(f64::NAN);
+        }
+        key(&field).map_or(Ok(()), |key| visit(key, numbers))?;
+    }
+    Ok(())
+}
+
+/// Reads a batch whose rows have a key and a text, which is empty for NULL.
+pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> Result<()>) -> Result<()> {
+    let mut fields = Fields::new(batch, rows, 2)?;
+    for _ in 0..rows {
+        let (field, text) = (fields.unescaped(), fields.unescaped());
+        let text = String::from_utf8_lossy(text.strip_prefix(b"'").unwrap_or(&text));
+        key(&field).map_or(Ok(()), |key| visit(key, &text))?;
+    }
+    Ok(())
 }
 
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {

@@ -18,6 +18,15 @@ impl Top {
         Self { candidates: Vec::new(), floor: Neighbor::new(0, min_score), k }
     }
 
+    /// Keeps nothing.
+    pub fn closed() -> Self {
+        Self::new(1, f32::INFINITY)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.floor.score() == f32::INFINITY
+    }
+
     /// What a candidate must beat to have a chance.
     #[inline(always)]
     pub fn floor(&self) -> Neighbor {

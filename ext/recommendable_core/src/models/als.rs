@@ -3,11 +3,11 @@
 use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::factors::{Factors, Matrix, matrices};
-use super::least_squares::Problem;
 use super::ranker::{Scorer, Taste};
-use super::vectors::dot;
 use super::{Options, Preference, Shelf};
+use crate::algebra::factors::{Factors, Matrix, matrices};
+use crate::algebra::least_squares::Problem;
+use crate::algebra::vectors::dot;
 use crate::dataset::Dataset;
 use crate::lists::Neighbor;
 use crate::simd::Simd;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use crate::Result;
 use crate::dataset::{Dataset, Duplicates, Side, Timed, latest_time};
 use crate::input::batch::{self, Shape};
@@ -19,7 +21,7 @@ pub struct History {
     /// Items with a row but no score.
     pub(super) unscored: Vec<u32>,
     /// Items that are newer than the model.
-    pub(super) unknown: Vec<OwnedKey>,
+    pub(super) unknown: HashSet<OwnedKey>,
 }
 
 impl History {
@@ -30,7 +32,7 @@ impl History {
             ratings: dataset.ratings(user).collect(),
             times: dataset.times(user).map(<[f64]>::to_vec),
             unscored: dataset.unscored(user).collect(),
-            unknown: Vec::new(),
+            unknown: HashSet::default(),
         })
     }
 
@@ -72,7 +74,7 @@ impl Rows {
         match items.index(key) {
             Some(item) if row.score.is_finite() => self.by_item.entry(item).or_default().push(row),
             Some(item) => self.history.unscored.push(item),
-            None => self.history.unknown.push(key.into()),
+            None => _ = self.history.unknown.insert(key.into()),
         }
     }
 

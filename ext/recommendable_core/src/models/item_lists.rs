@@ -1,37 +1,52 @@
-//! Scoring for `:ridge` and `:item_knn`: each of a user's items adds its list, times its weight.
+//! Scoring for `:ridge`, `:item_knn` and `:friends_of_friends`: each of a user's items adds its list, times its weight.
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use super::Shelf;
-use super::ranker::{Scorer, Taste, totals};
+use super::ranker::{Scorer, Taste};
 use crate::Result;
-use crate::lists::Neighbor;
+use crate::dataset::{Dataset, Side};
+use crate::lists::{Neighbor, totals};
 
 #[derive(Serialize, Deserialize)]
 pub struct ItemLists;
 
 impl Scorer for ItemLists {
     fn scores(&self, taste: &Taste, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
-        let lists = shelf.fetch(0, &taste.items)?;
-        let terms = lists
-            .iter()
-            .zip(&taste.weights)
-            .flat_map(|(list, &weight)| list.iter().map(move |&entry| (entry.index(), share(weight, entry))));
-        Ok(totals(40 * lists.len(), terms))
+        Ok(scores(taste, &shelf.fetch(0, &taste.items)?))
     }
 
     fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>> {
-        let lists = shelf.fetch(0, &taste.items)?;
-        let entries = lists.iter().map(|list| list.iter().find(|entry| entry.index() == item));
-        Ok(entries
-            .zip(&taste.weights)
-            .map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry)))
-            .collect())
+        Ok(shares(taste, item, &shelf.fetch(0, &taste.items)?))
     }
+}
+
+pub fn scores(taste: &Taste, lists: &[Cow<[Neighbor]>]) -> Vec<Neighbor> {
+    let weighted = lists.iter().zip(&taste.weights);
+    let terms =
+        weighted.flat_map(|(list, &weight)| list.iter().map(move |&entry| (entry.index(), share(weight, entry))));
+    totals(40 * lists.len(), terms)
+}
+
+pub fn shares(taste: &Taste, item: u32, lists: &[Cow<[Neighbor]>]) -> Vec<f32> {
+    let entries = lists.iter().map(|list| list.iter().find(|entry| entry.index() == item));
+    entries.zip(&taste.weights).map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry))).collect()
 }
 
 /// A dislike counts against its neighbors, and is no reason to recommend their opposites.
 #[inline]
 pub fn share(weight: f32, entry: Neighbor) -> f32 {
     if weight < 0.0 { weight * entry.score().max(0.0) } else { weight * entry.score() }
+}
+
+/// Where items are users too: for each, the others that they follow, each scored 1.
+pub fn follows(dataset: &Dataset) -> Vec<Vec<Neighbor>> {
+    let (users, items) = (dataset.keys(Side::Users), dataset.keys(Side::Items));
+    let list = |item: u32| {
+        let followed = users.index(items.key(item)).into_iter().flat_map(|user| dataset.ratings(user));
+        followed.filter(|other| other.0 != item).map(|other| Neighbor::new(other.0, 1.0)).collect()
+    };
+    (0..items.len() as u32).map(list).collect()
 }

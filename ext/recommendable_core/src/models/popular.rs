@@ -7,16 +7,27 @@ use crate::lists::Neighbor;
 /// For 95% confidence.
 const Z: f64 = 1.96;
 
-/// By count, or for opinions by a lower confidence bound of the mean, so that one rave does not top the list.
-pub fn rank(dataset: &Dataset, preference: &Preference) -> Vec<Neighbor> {
+pub fn of(dataset: &Dataset, preference: &Preference) -> Vec<Neighbor> {
     let counts = dataset.counts(Side::Items);
+    let sums = |low, high| {
+        let mut sums = vec![0.0; counts.len()];
+        for (position, &item) in dataset.rated_items().iter().enumerate() {
+            sums[item as usize] += dataset.scores().get(position).clamp(low, high);
+        }
+        sums
+    };
+    rank(&counts, sums, preference)
+}
+
+/// By count, or for opinions by a lower confidence bound of the mean, so that one rave does not top the list.
+/// `sums` gives each item's total score, for a scale with these ends.
+pub fn rank(counts: &[u32], sums: impl FnOnce(f64, f64) -> Vec<f64>, preference: &Preference) -> Vec<Neighbor> {
     let scores: Vec<f64> = match *preference {
         Preference::Opinions { low, high, zero_is_unrated: false } if low < high => {
-            let mut sums = vec![0.0; counts.len()];
-            for (position, &item) in dataset.rated_items().iter().enumerate() {
-                sums[item as usize] += (dataset.scores().get(position).clamp(low, high) - low) / (high - low);
-            }
-            sums.iter().zip(&counts).map(|(sum, &count)| wilson_bound(sum / f64::from(count), count.into())).collect()
+            let bound = |(sum, &count): (f64, &u32)| {
+                wilson_bound(((sum / f64::from(count) - low) / (high - low)).clamp(0.0, 1.0), count.into())
+            };
+            sums(low, high).into_iter().zip(counts).map(bound).collect()
         }
         _ => counts.iter().map(|&count| count.into()).collect(),
     };

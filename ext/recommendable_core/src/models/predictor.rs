@@ -17,14 +17,14 @@ use itertools::Itertools;
 use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::factors::{Factors, Matrix, matrices};
-use super::least_squares::Problem;
-use super::vectors::{add_scaled, dot};
-use super::{Feedback, History, Preference, Stored, als};
-use crate::dataset::{Dataset, Side, Split};
+use super::{History, Preference, als};
+use crate::algebra::factors::{Factors, Matrix, matrices};
+use crate::algebra::least_squares::Problem;
+use crate::algebra::vectors::{add_scaled, dot};
+use crate::dataset::{Dataset, Feedback, Side, Split};
 use crate::keys::{Key, Keys};
 use crate::simd::Simd;
-use crate::{Progress, Result};
+use crate::{Progress, Result, Stored};
 
 const WIDTH: usize = 64;
 const USER_BIAS: usize = 0;

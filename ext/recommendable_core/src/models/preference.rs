@@ -2,14 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::Dataset;
-
-#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum Feedback {
-    Explicit,
-    Implicit,
-}
+use crate::dataset::{Dataset, Feedback};
 
 /// A score this far up the scale, 2 of 5 stars, is neither for nor against.
 const NEUTRAL: f64 = 0.25;
@@ -30,8 +23,11 @@ pub enum Preference {
 impl Preference {
     pub fn of(dataset: &Dataset, feedback: Feedback) -> Self {
         let scores = dataset.scores();
-        let mut sample: Vec<_> =
-            (0..dataset.len()).step_by(dataset.len() / SAMPLE + 1).map(|at| scores.get(at)).collect();
+        let sample = (0..dataset.len()).step_by(dataset.len() / SAMPLE + 1).map(|at| scores.get(at));
+        Self::of_sample(sample.collect(), feedback)
+    }
+
+    pub fn of_sample(mut sample: Vec<f64>, feedback: Feedback) -> Self {
         sample.sort_by(f64::total_cmp);
         // The rare ends are left out, so that a stray score does not set the scale.
         let strays = sample.len() / 1000;

@@ -1,19 +1,21 @@
-//! Recommendations: an algorithm scores the items, and the ranker narrows, orders and fills the list.
+//! Recommendations: an algorithm scores the items, and `selection` narrows, orders and fills the list.
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::als::Als;
-use super::item_lists::ItemLists;
+use super::blended::{self, Blend, Blended};
+use super::item_lists::{self, ItemLists};
+use super::pure_svd::PureSvd;
 use super::user_knn::UserKnn;
-use super::{Algorithm, History, Options, Preference, Shelf, Shelves, Stored, popular, ridge};
-use crate::dataset::{Dataset, Side};
+use super::{Algorithm, History, Options, Preference, Shelf, Shelves, Totals, popular, ridge};
+use crate::dataset::{Dataset, Feedback, Side};
 use crate::keys::{Key, Keys};
 use crate::lists::format::damaged;
-use crate::lists::{Lists, Neighbor, Top};
-use crate::{Progress, Result, similarity};
+use crate::lists::{Lists, Neighbor};
+use crate::similarity::{self, Scope};
+use crate::{Progress, Result, Stored};
 
 /// A history as the algorithms see it.
 pub struct Taste<'a> {
@@ -32,51 +34,92 @@ pub trait Scorer {
     fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>>;
 }
 
+/// Stored by position, so new ones go last.
 #[derive(Serialize, Deserialize)]
 enum Method {
     Popular,
     ItemLists(ItemLists),
     UserKnn(UserKnn),
     Als(Als),
+    Svd(PureSvd),
+    FriendsOfFriends,
+    Blended(Box<Method>, Blend),
+}
+
+impl Method {
+    fn with_scorer<T>(&self, score: impl FnOnce(&dyn Scorer) -> T) -> Option<T> {
+        match self {
+            Self::Blended(inner, blend) => Some(score(&Blended(inner.scorer()?, *blend))),
+            _ => self.scorer().map(score),
+        }
+    }
+
+    fn scorer(&self) -> Option<&dyn Scorer> {
+        match self {
+            Self::Popular | Self::Blended(..) => None,
+            Self::ItemLists(_) | Self::FriendsOfFriends => Some(&ItemLists),
+            Self::UserKnn(scorer) => Some(scorer),
+            Self::Als(scorer) => Some(scorer),
+            Self::Svd(scorer) => Some(scorer),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Ranker {
-    items: Arc<Keys>,
-    preference: Preference,
+    pub(super) items: Arc<Keys>,
+    pub(super) preference: Preference,
     /// Every item that has a rating, best first.
-    popular: Vec<Neighbor>,
+    pub(super) popular: Vec<Neighbor>,
     method: Method,
-}
-
-#[derive(Default)]
-pub struct Request<'a> {
-    pub limit: usize,
-    pub among: Option<Vec<Key<'a>>>,
-    pub exclude: Vec<Key<'a>>,
-    pub include_seen: bool,
-    /// Whether to fill a short list with popular items, scored 0.
-    pub fallback: bool,
 }
 
 impl Ranker {
     pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
         let items = dataset.keys(Side::Items).clone();
         let preference = Preference::of(dataset, options.feedback);
-        let by_item = |lists| (Method::ItemLists(ItemLists), Shelves::new([Lists::by_index(items.len(), lists)]));
-        let (method, shelves) = match options.algorithm {
-            Algorithm::Ridge => by_item(ridge::fit(dataset, &preference, options, progress)?),
-            Algorithm::ItemKnn => by_item(
-                similarity::neighbors(dataset, Side::Items, &options.item_similarity, progress)?.into_neighbors(),
-            ),
+        let by_item = |lists| Lists::by_index(items.len(), lists);
+        let (mut method, mut shelves) = match options.algorithm {
+            Algorithm::Ridge => {
+                (Method::ItemLists(ItemLists), vec![by_item(ridge::fit(dataset, &preference, options, progress)?)])
+            }
+            Algorithm::ItemKnn => {
+                let lists =
+                    similarity::lists(dataset, Side::Items, &options.item_similarity, Scope::default(), progress)?;
+                (Method::ItemLists(ItemLists), vec![by_item(lists.into_neighbors())])
+            }
             Algorithm::UserKnn => {
                 let (model, shelves) = UserKnn::fit(dataset, &preference, options, progress)?;
-                (Method::UserKnn(model), shelves)
+                (Method::UserKnn(model), shelves.into())
             }
-            Algorithm::Als => (Method::Als(Als::fit(dataset, &preference, options, progress)?), Shelves::default()),
-            Algorithm::Popular => (Method::Popular, Shelves::default()),
+            Algorithm::Als => (Method::Als(Als::fit(dataset, &preference, options, progress)?), Vec::new()),
+            Algorithm::Svd => (Method::Svd(PureSvd::fit(dataset, &preference, options, progress)?), Vec::new()),
+            Algorithm::FriendsOfFriends => (Method::FriendsOfFriends, vec![by_item(item_lists::follows(dataset))]),
+            Algorithm::Popular => (Method::Popular, Vec::new()),
         };
-        Ok((Self { items, preference, popular: popular::rank(dataset, &preference), method }, shelves))
+        // The similar items of `:item_knn` are blended already.
+        let learns =
+            matches!(options.algorithm, Algorithm::Ridge | Algorithm::UserKnn | Algorithm::Als | Algorithm::Svd);
+        if let Some(blend) = dataset.blend().filter(|_| learns) {
+            method = Method::Blended(Box::new(method), Blend { shelf: shelves.len() });
+            let counts = dataset.counts(Side::Items);
+            shelves.push(by_item(blended::lists(&blend.content, &counts, options.item_similarity.neighbors)));
+        }
+        Ok((Self { items, preference, popular: popular::of(dataset, &preference), method }, Shelves::new(shelves)))
+    }
+
+    /// `:item_knn` on `similar` items that were found elsewhere, or with none `:popular`. The `sample` is of scores.
+    pub fn from_totals(
+        totals: &Totals,
+        similar: Option<&Lists>,
+        sample: Vec<f64>,
+        feedback: Feedback,
+    ) -> (Self, Shelves) {
+        let (items, preference) = (totals.keys.clone(), Preference::of_sample(sample, feedback));
+        let popular = popular::rank(&totals.counts, |_, _| totals.sums.clone(), &preference);
+        let method = if similar.is_some() { Method::ItemLists(ItemLists) } else { Method::Popular };
+        let shelf = similar.map(|lists| Lists::by_index(items.len(), lists.among(&items).into_neighbors()));
+        (Self { items, preference, popular, method }, Shelves::new(Vec::from_iter(shelf)))
     }
 
     pub fn items(&self) -> &Keys {
@@ -90,8 +133,8 @@ impl Ranker {
 
     /// The items that may be recommended, in no order, and their scores.
     pub fn scores(&self, history: &History, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
-        let Some(scorer) = self.scorer() else { return Ok(self.popular.clone()) };
-        let scores = scorer.scores(&self.taste(history), shelf)?;
+        let scores = self.method.with_scorer(|scorer| scorer.scores(&self.taste(history), shelf));
+        let scores = scores.unwrap_or_else(|| Ok(self.popular.clone()))?;
         let known = scores.iter().all(|scored| (scored.index() as usize) < self.items.len());
         if known { Ok(scores) } else { Err(damaged("names an item that its build lacks")) }
     }
@@ -100,58 +143,12 @@ impl Ranker {
         &self.popular
     }
 
-    /// The best of `scores`, then popular items, then items in `among` that nobody has rated.
-    pub fn rank<'a>(&'a self, history: &History, scores: &[Neighbor], request: &Request<'a>) -> Vec<(Key<'a>, f32)> {
-        let mut barred: HashSet<u32> = request.exclude.iter().filter_map(|&key| self.items.index(key)).collect();
-        if !request.include_seen {
-            barred.extend(history.ratings.iter().map(|rating| rating.0).chain(history.unscored.iter().copied()));
-        }
-        let among: Option<HashSet<u32>> =
-            request.among.as_ref().map(|keys| keys.iter().filter_map(|&key| self.items.index(key)).collect());
-        let in_scope = |item: u32| among.as_ref().is_none_or(|among| among.contains(&item));
-
-        let mut top = Top::new(request.limit, 0.0);
-        for &scored in scores {
-            if scored > top.floor() && !barred.contains(&scored.index()) && in_scope(scored.index()) {
-                top.offer(scored);
-            }
-        }
-        let best = top.into_sorted();
-        let mut list: Vec<_> = best.iter().map(|scored| (self.items.key(scored.index()), scored.score())).collect();
-        if !request.fallback || list.len() == request.limit {
-            return list;
-        }
-
-        barred.extend(best.iter().map(|scored| scored.index()));
-        // What the user's dislikes speak against waits until the rest has run out.
-        let has_dislikes = history.ratings.iter().any(|rating| self.preference.weight(rating.1) < 0.0);
-        let opposed = scores.iter().filter(|scored| has_dislikes && scored.score() < 0.0);
-        let opposed: HashSet<u32> = opposed.map(|scored| scored.index()).collect();
-        let popular = self.popular.iter().map(|scored| scored.index());
-        let popular = popular.clone().filter(|item| !opposed.contains(item)).chain(popular);
-        let filler = popular.filter(|&item| in_scope(item) && barred.insert(item));
-        list.extend(filler.take(request.limit - list.len()).map(|item| (self.items.key(item), 0.0)));
-
-        let is_free = |key: &Key| match self.items.index(*key) {
-            Some(item) => !barred.contains(&item),
-            None => {
-                !request.exclude.contains(key)
-                    && (request.include_seen || history.unknown.iter().all(|seen| seen.key() != *key))
-            }
-        };
-        let mut unrated: Vec<_> = request.among.iter().flatten().copied().filter(is_free).collect();
-        unrated.sort_unstable();
-        unrated.dedup();
-        list.extend(unrated.into_iter().take(request.limit - list.len()).map(|key| (key, 0.0)));
-        list
-    }
-
     /// The history's items that add to or take from an item's score, largest share first. Empty unless the item is
     /// recommended on its score.
     pub fn explain(&self, history: &History, item: Key, shelf: &dyn Shelf) -> Result<Vec<(Key<'_>, f32)>> {
-        let (Some(scorer), Some(item)) = (self.scorer(), self.items.index(item)) else { return Ok(Vec::new()) };
+        let Some(item) = self.items.index(item) else { return Ok(Vec::new()) };
         let taste = self.taste(history);
-        let shares = scorer.shares(&taste, item, shelf)?;
+        let shares = self.method.with_scorer(|scorer| scorer.shares(&taste, item, shelf)).unwrap_or(Ok(Vec::new()))?;
         let recommended = shares.iter().sum::<f32>() > 0.0;
 
         let shares = taste.items.iter().zip(shares).filter(|(_, share)| recommended && *share != 0.0);
@@ -160,27 +157,30 @@ impl Ranker {
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }
 
-    fn scorer(&self) -> Option<&dyn Scorer> {
-        match &self.method {
-            Method::Popular => None,
-            Method::ItemLists(scorer) => Some(scorer),
-            Method::UserKnn(scorer) => Some(scorer),
-            Method::Als(scorer) => Some(scorer),
-        }
+    /// The user as an item, where the algorithm takes items to be users.
+    pub(super) fn own_index(&self, history: &History) -> Option<u32> {
+        let user = history.user.as_ref().filter(|_| matches!(self.method, Method::FriendsOfFriends))?;
+        self.items.index(user.key())
     }
 
     fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
-        let weighted = history.recent().into_iter().map(|(item, score)| (item, self.preference.weight(score)));
-        let (items, weights) = weighted.filter(|&(_, weight)| weight != 0.0).unzip();
+        let (items, weights) = if matches!(self.method, Method::FriendsOfFriends) {
+            let own = self.own_index(history);
+            history.ratings.iter().filter(|rating| Some(rating.0) != own).map(|rating| (rating.0, 1.0)).unzip()
+        } else {
+            let weighted = history.recent().into_iter().map(|(item, score)| (item, self.preference.weight(score)));
+            weighted.filter(|&(_, weight)| weight != 0.0).unzip()
+        };
         Taste { user: history.user.as_ref().map(|user| user.key()), items, weights }
     }
 }
 
-impl Stored for Ranker {}
-
-/// Adds up terms by index.
-pub fn totals(capacity: usize, terms: impl Iterator<Item = (u32, f32)>) -> Vec<Neighbor> {
-    let mut sums = HashMap::<u32, f32>::with_capacity_and_hasher(capacity, Default::default());
-    terms.for_each(|(index, term)| *sums.entry(index).or_default() += term);
-    sums.into_iter().map(|(index, sum)| Neighbor::new(index, sum)).collect()
+/// Knows no items.
+impl Default for Ranker {
+    fn default() -> Self {
+        let preference = Preference::Amounts { typical: 1.0 };
+        Self { items: Arc::default(), preference, popular: Vec::new(), method: Method::Popular }
+    }
 }
+
+impl Stored for Ranker {}

@@ -6,8 +6,8 @@
 use pulp::WithSimd;
 use rayon::prelude::*;
 
-use super::vectors::{LANES, add_scaled, conjugate_gradient, dot};
 use super::{Options, Preference};
+use crate::algebra::vectors::{LANES, add_scaled, conjugate_gradient, dot};
 use crate::dataset::{Dataset, Side};
 use crate::grouped::{Grouped, cut};
 use crate::lists::Neighbor;

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::lists::{Lists, Neighbor};
 
 pub trait Shelf {
-    /// The lists of some `owners`, in the same order. A ranker has up to two `kind`s, numbered from 0.
+    /// The lists of some `owners`, in the same order. A ranker has up to three `kind`s, numbered from 0.
     fn fetch(&self, kind: usize, owners: &[u32]) -> Result<Vec<Cow<'_, [Neighbor]>>>;
 }
 
@@ -16,8 +16,8 @@ pub trait Shelf {
 pub struct Shelves(pub Vec<Arc<Lists>>);
 
 impl Shelves {
-    pub(super) fn new<const KINDS: usize>(lists: [Lists; KINDS]) -> Self {
-        Self(lists.map(Arc::new).into())
+    pub(super) fn new(lists: Vec<Lists>) -> Self {
+        Self(lists.into_iter().map(Arc::new).collect())
     }
 }
 

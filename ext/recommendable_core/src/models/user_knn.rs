@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::item_lists::share;
-use super::ranker::{Scorer, Taste, totals};
-use super::{Options, Preference, Shelf, Shelves};
+use super::ranker::{Scorer, Taste};
+use super::{Options, Preference, Shelf};
 use crate::dataset::{Dataset, Side};
 use crate::keys::Keys;
-use crate::lists::{Lists, Neighbor, Top};
+use crate::lists::{Lists, Neighbor, Top, totals};
 use crate::{Progress, Result};
 
 /// The longest list on either shelf, which bounds the cost of a read.
@@ -34,7 +34,7 @@ impl UserKnn {
         preference: &Preference,
         options: &Options,
         progress: &Progress,
-    ) -> Result<(Self, Shelves)> {
+    ) -> Result<(Self, [Lists; 2])> {
         let (users, items) = (dataset.keys(Side::Users).clone(), dataset.keys(Side::Items).len());
         let mut raters = vec![Top::new(LONGEST, 0.0); items];
         let mut likes = vec![Top::new(LONGEST, 0.0); users.len()];
@@ -51,7 +51,7 @@ impl UserKnn {
 
         let lists =
             |members, tops: Vec<Top>| Lists::by_index(members, tops.into_par_iter().map(Top::into_sorted).collect());
-        let shelves = Shelves::new([lists(users.len(), raters), lists(items, likes)]);
+        let shelves = [lists(users.len(), raters), lists(items, likes)];
         Ok((
             Self { users, neighbors: options.user_neighbors, min_overlap: options.item_similarity.min_overlap },
             shelves,

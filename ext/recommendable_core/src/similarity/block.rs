@@ -1,6 +1,7 @@
 //! The selection side of the dense path: a block's scores with one record go to both ends of each pair.
 
 use std::array::from_fn;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::cell::Cell;
@@ -10,7 +11,7 @@ use crate::Result;
 use crate::lists::{Neighbor, Top};
 use crate::pages::Pages;
 
-/// Every record's selection, under a lock for each block.
+/// Every record's selection, under a lock for each run of `LANES`.
 pub struct SharedTops<'a, const LANES: usize>(Vec<Mutex<&'a mut [Top]>>);
 
 impl<'a, const LANES: usize> SharedTops<'a, LANES> {
@@ -27,7 +28,7 @@ impl<'a, const LANES: usize> SharedTops<'a, LANES> {
 pub type Kept<const LANES: usize> = Pages<[f32; LANES]>;
 
 pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
-    pub first: usize,
+    pub ranks: Range<usize>,
     scorer: &'a Scorer<'a, C, M, SUMS>,
     indices: [u32; LANES],
     profiles: [[f64; LANES]; 2],
@@ -36,41 +37,42 @@ pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     floors: [Neighbor; LANES],
     kept: Option<Kept<LANES>>,
     tops: &'a SharedTops<'tops, LANES>,
-    locked: Option<MutexGuard<'a, &'tops mut [Top]>>,
+    locked: Option<(usize, MutexGuard<'a, &'tops mut [Top]>)>,
 }
 
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
     pub fn new(
-        first: usize,
+        ranks: Range<usize>,
         scorer: &'a Scorer<C, M, SUMS>,
         tops: &'a SharedTops<'tops, LANES>,
         keep: bool,
     ) -> Result<Self> {
-        let own = tops.lock(first);
-        // A last block that is short repeats its final record, in lanes that stay empty.
-        let lanes: [usize; LANES] = from_fn(|lane| lane.min(own.len() - 1));
+        // A block that is short repeats its final record, in lanes that stay empty.
+        let lanes: [usize; LANES] = from_fn(|lane| (ranks.start + lane).min(ranks.end - 1));
+        let found = lanes.map(|rank| tops.lock(rank)[rank % LANES].branch());
         Ok(Self {
-            first,
-            kept: keep.then(|| Pages::zeroed(scorer.records.len() - first)).transpose()?,
+            kept: keep.then(|| Pages::zeroed(scorer.records.len() - ranks.start)).transpose()?,
+            ranks,
             scorer,
-            indices: lanes.map(|lane| scorer.records[first + lane].index),
-            profiles: from_fn(|part| lanes.map(|lane| scorer.records[first + lane].profile[part])),
-            found: lanes.map(|lane| own[lane].branch()),
-            floors: lanes.map(|lane| own[lane].floor()),
+            indices: lanes.map(|rank| scorer.records[rank].index),
+            profiles: from_fn(|part| lanes.map(|rank| scorer.records[rank].profile[part])),
+            floors: found.each_ref().map(Top::floor),
+            found,
             tops,
             locked: None,
         })
     }
 
-    /// Takes every rank from the block's first on, in order. Nearly all pairs fail both floors.
+    /// Takes the block's partners, best in order. Nearly all pairs fail both floors.
     #[inline(always)]
     pub fn offer(&mut self, rank: usize, sums: &[[C::Total; LANES]; SUMS]) {
-        let (first, index) = (self.first, self.scorer.records[rank].index);
+        let (first, index) = (self.ranks.start, self.scorer.records[rank].index);
         if let Some(kept) = &mut self.kept {
             kept[rank - first].iter_mut().zip(&sums[0]).for_each(|(kept, &sum)| *kept = sum.into() as f32);
         }
         let scores = self.scorer.scores(rank, sums, &self.profiles, |lane| first + lane);
-        let top = &mut self.locked.get_or_insert_with(|| self.tops.lock(rank))[rank % LANES];
+        self.locked.take_if(|locked| locked.0 != rank / LANES);
+        let top = &mut self.locked.get_or_insert_with(|| (rank / LANES, self.tops.lock(rank))).1[rank % LANES];
 
         let (mut for_record, mut for_lanes) = (0u64, 0u64);
         for (lane, &score) in scores.iter().enumerate() {
@@ -78,7 +80,7 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
             for_lanes |= u64::from(Neighbor::new(index, score) > self.floors[lane]) << lane;
         }
         // Within the block, a record meets only those ranked before it.
-        let earlier = if rank - first < LANES { (1 << (rank - first)) - 1 } else { u64::MAX };
+        let earlier = if self.ranks.contains(&rank) { (1 << (rank - first)) - 1 } else { u64::MAX };
 
         for lane in set_bits(for_record & earlier) {
             top.offer(Neighbor::new(self.indices[lane], scores[lane]));
@@ -87,14 +89,16 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
             self.found[lane].offer(Neighbor::new(index, scores[lane]));
             self.floors[lane] = self.found[lane].floor();
         }
-        if rank % LANES == LANES - 1 {
-            self.locked = None;
-        }
     }
 
-    pub fn close(mut self) -> Option<Kept<LANES>> {
+    /// Lets other threads at the lists that it has offered to.
+    #[inline(always)]
+    pub fn pause(&mut self) {
         self.locked = None;
-        self.tops.lock(self.first).iter_mut().zip(self.found).for_each(|(top, found)| top.merge(found));
+    }
+
+    pub fn close(self) -> Option<Kept<LANES>> {
+        self.ranks.zip(self.found).for_each(|(rank, found)| self.tops.lock(rank)[rank % LANES].merge(found));
         self.kept
     }
 }

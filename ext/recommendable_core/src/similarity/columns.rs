@@ -1,4 +1,4 @@
-//! The ratings as the kernel reads them: a column for each rated record, most rated first.
+//! The ratings as the kernel reads them: a column for each rated record, by group and then most rated first.
 //!
 //! Raters are cut into *tiles*, few enough for their part of a panel to stay in cache. Each tile keeps its own
 //! segment of every column.
@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Missing;
 use super::cell::Cell;
+use super::{Missing, Scope};
 use crate::dataset::{Dataset, Side};
 use crate::grouped::{Entry, Grouped, cut};
 use crate::keys::Keys;
@@ -25,6 +25,8 @@ pub struct Columns<C> {
     pub keys: Arc<Keys>,
     /// The index in `keys` of the record at each rank.
     pub indices: Vec<u32>,
+    /// The ranks of each group of the partition. With none, all are in one.
+    pub groups: Vec<Range<usize>>,
     /// An entry's index counts from its tile's first rater.
     pub tiles: Vec<Grouped<C>>,
     pub tile_raters: usize,
@@ -40,28 +42,33 @@ impl<C: Cell> Columns<C> {
     pub fn new(
         dataset: &Dataset,
         side: Side,
-        neighbors: usize,
+        (neighbors, scope): (usize, Scope),
         cell: impl Fn(u32, usize) -> C + Sync,
         progress: &Progress,
     ) -> Result<Self> {
         let counts = dataset.counts(side);
-        let indices = descending(&counts, |count| count);
+        let mut indices = descending(&counts, |count| count);
+        let groups = match scope.partition {
+            Some(partition) => partition.arrange(&mut indices),
+            None => Vec::from_iter(Some(0..indices.len())),
+        };
         // Columns, their transpose for the sparse path, and every selection with its slack.
-        let (records, longest) = (indices.len(), neighbors.min(indices.len()));
-        let bytes = dataset.bytes() + 2 * dataset.len() * size_of::<Entry<C>>() + records * (12 * longest + 200);
+        let records = indices.len();
+        let selections = 200 * records + 12 * neighbors.min(records) * scope.owners.among(records);
+        let bytes = dataset.bytes() + 2 * dataset.len() * size_of::<Entry<C>>() + selections;
         progress.memory.afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
 
         let mut starts = vec![0];
         indices.iter().for_each(|&index| starts.push(starts[starts.len() - 1] + counts[index as usize] as usize));
 
         let raters = dataset.keys(side.other()).len();
-        let most_tiles = (dataset.len() / indices.len().max(1) / SEGMENT_RATINGS).max(1);
-        let tile_raters = raters.div_ceil(most_tiles).max(TILE_RATERS).min(raters.max(1));
+        let tile_raters = tile_raters(raters, records, dataset.len());
         let tiles = match side {
             Side::Items => item_tiles(dataset, &indices, tile_raters, cell, progress)?,
             Side::Users => user_tiles(dataset, &indices, tile_raters, cell, progress)?,
         };
-        Ok(Self { keys: dataset.keys(side).clone(), indices, tiles, tile_raters, raters, starts })
+        let raters = raters.max(scope.raters.unwrap_or(0));
+        Ok(Self { keys: dataset.keys(side).clone(), indices, groups, tiles, tile_raters, raters, starts })
     }
 
     pub fn len(&self) -> usize {
@@ -121,6 +128,11 @@ impl Columns<f64> {
             }
         });
     }
+}
+
+fn tile_raters(raters: usize, records: usize, ratings: usize) -> usize {
+    let tiles = (ratings / records.max(1) / SEGMENT_RATINGS).min(raters / TILE_RATERS);
+    raters.div_ceil(tiles.max(1)).max(1)
 }
 
 /// Transposes the dataset's rows. Busy users, who are read most, go in the first tiles.

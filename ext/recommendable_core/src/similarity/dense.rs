@@ -14,6 +14,7 @@ use super::cell::Cell;
 use super::kernel::{Kernel, Scorer};
 use super::measure::Measure;
 use super::plan::block_cost;
+use super::schedule::Schedule;
 use crate::Result;
 use crate::grouped::{Entry, Grouped};
 use crate::lists::Top;
@@ -28,15 +29,15 @@ type Sums<T, const SUMS: usize, const LANES: usize> = [[T; LANES]; SUMS];
 pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     kernel: &Kernel<C, LANES>,
     scorer: &Scorer<C, M, SUMS>,
-    head: usize,
-    keep: usize,
+    schedule: &Schedule<C>,
+    (head, keep): (usize, usize),
     tops: &mut [Top],
 ) -> Result<Vec<Kept<LANES>>> {
     let Kernel { columns, options, progress, .. } = *kernel;
     let tops = SharedTops::<LANES>::new(tops);
     let next = AtomicUsize::new(0);
-    let blocks = || std::iter::repeat_with(|| next.fetch_add(LANES, Relaxed)).take_while(|&first| first < head);
-
+    let all = schedule.blocks(head);
+    let blocks = || std::iter::from_fn(|| all.get(next.fetch_add(1, Relaxed)));
     let kept = Mutex::new(BTreeMap::new());
 
     let results = rayon::broadcast(|_| {
@@ -46,14 +47,16 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
         options.simd.run(
             #[inline(always)]
             || {
-                for first in blocks {
-                    let mut block = Block::new(first, scorer, &tops, first < keep)?;
-                    for start in (first..columns.len()).step_by(SPAN) {
-                        sweep.run::<M>(&mut block, start..columns.len().min(start + SPAN))?;
+                for (group, ranks) in blocks {
+                    let (first, partners) = (ranks.start, schedule.partners(*group, ranks));
+                    let mut block = Block::new(ranks.clone(), scorer, &tops, first < keep)?;
+                    let mut left = partners.iter().cloned().flatten();
+                    while sweep.take_span(&mut left) {
+                        sweep.run::<M>(&mut block)?;
                     }
                     let sums = block.close();
                     kept.lock().expect("inserting cannot panic").extend(sums.map(|sums| (first, sums)));
-                    progress.advance(block_cost(columns, first, LANES))?;
+                    progress.advance(partners.into_iter().map(|ranks| block_cost(columns, ranks, LANES)).sum())?;
                 }
                 Ok(())
             },
@@ -70,31 +73,40 @@ struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
     /// The sums so far. Records with too few ratings to overflow them use the narrow ones, at half the traffic.
     wide: Pages<Sums<C::Total, SUMS, LANES>>,
     narrow: Pages<Sums<C::Term, SUMS, LANES>>,
-    first_narrow: usize,
+    /// The ranks in hand, for the wide sums and for the narrow.
+    span: [Vec<usize>; 2],
 }
 
 impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANES> {
     fn new(kernel: &'a Kernel<C, LANES>) -> Result<Self> {
         let columns = kernel.columns;
-        let first_narrow =
-            (0..columns.len()).take_while(|&rank| columns.ratings(rank..rank + 1) > kernel.grid.run).count();
+        let long = (0..columns.len()).filter(|&rank| columns.ratings(rank..rank + 1) > kernel.grid.run).count();
         let mut panel = Pages::zeroed(columns.tile_raters)?;
         panel.fill([C::MISSING; LANES]);
-        let (wide, narrow) = (Pages::zeroed(SPAN.min(first_narrow))?, Pages::zeroed(SPAN.min(columns.len()))?);
-        Ok(Self { kernel, panel, wide, narrow, first_narrow })
+        let (wide, narrow) = (Pages::zeroed(SPAN.min(long))?, Pages::zeroed(SPAN.min(columns.len()))?);
+        Ok(Self { kernel, panel, wide, narrow, span: Default::default() })
     }
 
-    /// Pairs a block with the records at `ranks`.
+    /// Returns whether there were any `ranks` left.
+    fn take_span(&mut self, ranks: &mut impl Iterator<Item = usize>) -> bool {
+        let Kernel { columns, grid, .. } = *self.kernel;
+        self.span.iter_mut().for_each(Vec::clear);
+        ranks
+            .take(SPAN)
+            .for_each(|rank| self.span[usize::from(columns.ratings(rank..rank + 1) <= grid.run)].push(rank));
+        self.span.iter().any(|ranks| !ranks.is_empty())
+    }
+
+    /// Pairs a block with the records in hand.
     #[inline(always)]
-    fn run<M: Measure<SUMS>>(&mut self, block: &mut Block<C, M, SUMS, LANES>, ranks: Range<usize>) -> Result<()> {
+    fn run<M: Measure<SUMS>>(&mut self, block: &mut Block<C, M, SUMS, LANES>) -> Result<()> {
         let Kernel { columns, grid, progress, .. } = *self.kernel;
         let (panel, wide, narrow) = (&mut self.panel[..], &mut self.wide[..], &mut self.narrow[..]);
-        let middle = self.first_narrow.clamp(ranks.start, ranks.end);
 
         for (number, tile) in columns.tiles.iter().enumerate() {
             let last = number + 1 == columns.tiles.len();
-            spread(tile, block.first, panel, |cell| cell);
-            for (totals, rank) in wide.iter_mut().zip(ranks.start..middle) {
+            spread(tile, &block.ranks, panel, |cell| cell);
+            for (totals, &rank) in wide.iter_mut().zip(&self.span[0]) {
                 progress.check()?;
                 for run in tile.group(rank).chunks(grid.run) {
                     widen::<C, SUMS, LANES>(totals, &add::<C, M, SUMS, LANES>(zero(), run, panel));
@@ -103,7 +115,7 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
                     block.offer(rank, &std::mem::replace(totals, zero()));
                 }
             }
-            for (carried, rank) in narrow.iter_mut().zip(middle..ranks.end) {
+            for (carried, &rank) in narrow.iter_mut().zip(&self.span[1]) {
                 let segment = tile.group(rank);
                 if last {
                     progress.check()?;
@@ -115,7 +127,8 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
                     *carried = add::<C, M, SUMS, LANES>(*carried, segment, panel);
                 }
             }
-            spread(tile, block.first, panel, |_| C::MISSING);
+            block.pause();
+            spread(tile, &block.ranks, panel, |_| C::MISSING);
         }
         Ok(())
     }
@@ -124,11 +137,11 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
 #[inline(always)]
 fn spread<C: Cell, const LANES: usize>(
     tile: &Grouped<C>,
-    first: usize,
+    ranks: &Range<usize>,
     panel: &mut [[C; LANES]],
     cell: impl Fn(C) -> C,
 ) {
-    for (lane, rank) in (first..tile.len()).take(LANES).enumerate() {
+    for (lane, rank) in ranks.clone().take(LANES).enumerate() {
         tile.group(rank).iter().for_each(|entry| panel[entry.index as usize][lane] = cell(entry.value));
     }
 }

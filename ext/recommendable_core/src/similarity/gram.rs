@@ -4,12 +4,12 @@
 //! G is too large to keep, so its rows are kept for popular items only, as they fall out of the search for
 //! neighbors. Other entries are added up from columns when they are asked for.
 
-use super::Options;
 use super::block::Kept;
 use super::cell::Grid;
 use super::columns::Columns;
 use super::kernel::Kernel;
 use super::measure::Angle;
+use super::{Options, Scope};
 use crate::dataset::{Dataset, Side};
 use crate::lists::Lists;
 use crate::{Progress, Result};
@@ -37,7 +37,8 @@ impl Gram {
         let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
         let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round().max(1.0) as u8;
         let cells: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
-        let columns = Columns::new(&dataset, Side::Items, options.neighbors, |user, _| cells[user as usize], progress)?;
+        let (scope, cell) = (Scope::default(), |user, _| cells[user as usize]);
+        let columns = Columns::new(&dataset, Side::Items, (options.neighbors, scope), cell, progress)?;
         drop(dataset);
 
         let mut bytes = 0;
@@ -46,7 +47,7 @@ impl Gram {
             bytes <= MAX_KEPT_BYTES.min(progress.memory.0 / 4) && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
-        let kernel = Kernel::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, progress };
+        let kernel = Kernel::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
         let cosine = Angle::new(false, columns.raters);
         let (lists, kept) = match options.counts_overlap() {
             true => kernel.run_keeping::<_, 2>(cosine, keep)?,

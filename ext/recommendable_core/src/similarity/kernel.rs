@@ -7,8 +7,9 @@ use super::block::Kept;
 use super::cell::{Cell, Grid};
 use super::columns::Columns;
 use super::measure::{Measure, Profile, UNDEFINED};
-use super::plan::Plan;
-use super::{Options, dense, sparse};
+use super::plan::{Plan, block_cost};
+use super::schedule::Schedule;
+use super::{Options, Scope, dense, sparse};
 use crate::lists::{Lists, Top};
 use crate::pages::Pages;
 use crate::{Progress, Result};
@@ -18,6 +19,7 @@ pub struct Kernel<'a, C, const LANES: usize> {
     pub columns: &'a Columns<C>,
     pub grid: Grid,
     pub options: &'a Options,
+    pub scope: Scope<'a>,
     pub progress: &'a Progress,
 }
 
@@ -32,7 +34,7 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
         measure: M,
         keep: usize,
     ) -> Result<(Lists, Vec<Kept<LANES>>)> {
-        let Self { columns, options, progress, .. } = self;
+        let Self { columns, options, scope, progress, .. } = self;
         let mut records = Pages::zeroed(columns.len())?;
         records.par_iter_mut().enumerate().for_each(|(rank, record)| {
             *record = Record { index: columns.indices[rank], profile: measure.profile(columns.column(rank)) };
@@ -44,11 +46,17 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
             min_overlap: options.min_overlap.max(1).into(),
             shrinkage: options.shrinkage,
         };
-        let plan = Plan::new(columns, LANES, keep, options.head);
-        progress.expect(plan.cost);
+        let schedule = Schedule::new(columns, scope, LANES);
+        // The sparse path finds its own pairs, and has no use for a partition.
+        let least_head = if scope.partition.is_some() { columns.len() } else { keep };
+        let plan = Plan::new(columns, LANES, least_head, options.head);
+        let tail_cost = plan.tail_cost * scope.owners.among(1000) as u64 / 1000;
+        progress.expect(self.dense_cost(&schedule, plan.head) + tail_cost);
 
-        let mut tops = vec![Top::new(options.neighbors, options.min_score as f32); columns.len()];
-        let kept = dense::search(&self, &scorer, plan.head, keep, &mut tops)?;
+        let mut tops = vec![Top::closed(); columns.len()];
+        let open = Top::new(options.neighbors, options.min_score as f32);
+        schedule.owned_in(0..columns.len()).for_each(|ranks| tops[ranks].fill(open.clone()));
+        let kept = dense::search(&self, &scorer, &schedule, (plan.head, keep), &mut tops)?;
         sparse::search(&self, &scorer, &plan, &mut tops[plan.head..])?;
 
         let sorted = tops.into_par_iter().map(|top| progress.check().map(|()| top.into_sorted()));
@@ -57,6 +65,11 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
             lists[index as usize] = list;
         }
         Ok((Lists::new(&columns.keys, &columns.keys, lists), kept))
+    }
+
+    fn dense_cost(&self, schedule: &Schedule<C>, head: usize) -> u64 {
+        let partners = schedule.blocks(head).into_iter().flat_map(|(group, block)| schedule.partners(group, &block));
+        partners.map(|ranks| block_cost(self.columns, ranks, LANES)).sum()
     }
 }
 

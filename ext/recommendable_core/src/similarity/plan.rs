@@ -1,5 +1,7 @@
 //! Where the head ends and the tail begins, from estimates of each path's cost in CPU cycles.
 
+use std::ops::Range;
+
 use super::cell::Cell;
 use super::columns::{Columns, TILE_RATERS};
 
@@ -23,7 +25,7 @@ impl Plan {
     /// Grows the tail a block at a time from the least rated record, and keeps the size that saves most.
     pub fn new<C: Cell>(columns: &Columns<C>, lanes: usize, least_head: usize, forced_head: Option<usize>) -> Self {
         let blocks = || (0..columns.len()).step_by(lanes);
-        let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first, lanes)).sum();
+        let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first..columns.len(), lanes)).sum();
         let mut tail_cost = 0;
         let mut best = Self { head: columns.len(), cost: head_cost, tail_cost };
         let mut tail_ratings = vec![0u32; columns.raters];
@@ -38,7 +40,7 @@ impl Plan {
                 });
                 tail_cost += TERM * terms + PAIR * terms.min(2 * (columns.len() - rank) as u64);
             }
-            head_cost -= block_cost(columns, first, lanes);
+            head_cost -= block_cost(columns, first..columns.len(), lanes);
 
             let cost = head_cost + tail_cost;
             if forced_head.map_or(cost < best.cost, |head| first >= head) {
@@ -51,9 +53,14 @@ impl Plan {
     }
 }
 
-/// The cost of the block that starts at rank `first` on the dense path.
-pub fn block_cost<C: Cell>(columns: &Columns<C>, first: usize, lanes: usize) -> u64 {
+/// The cost of pairing one block with some `ranks` on the dense path.
+pub fn block_cost<C: Cell>(columns: &Columns<C>, ranks: Range<usize>, lanes: usize) -> u64 {
     let cache_lines = (lanes * size_of::<C>()).div_ceil(64);
     let row = if columns.tile_raters <= 4 * TILE_RATERS { NEAR_ROW } else { FAR_ROW };
-    row * (cache_lines * columns.ratings(first..columns.len())) as u64 + LANE * (lanes * (columns.len() - first)) as u64
+    LANE * (lanes * ranks.len()) as u64 + row * (cache_lines * columns.ratings(ranks)) as u64
+}
+
+/// Whether so many `pairs` on the dense path cost less than so many `terms` on the sparse one.
+pub fn beats_sparse(pairs: f64, terms: f64) -> bool {
+    pairs * (LANE as f64) < terms * (TERM + PAIR) as f64
 }

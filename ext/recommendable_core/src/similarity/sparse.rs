@@ -42,12 +42,14 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
             #[inline(always)]
             || {
                 while let Some((tops, start)) = next_chunk() {
-                    for (top, rank) in tops.iter_mut().zip(start..) {
+                    let mut ratings = 0;
+                    for (top, rank) in tops.iter_mut().zip(start..).filter(|(top, _)| !top.is_closed()) {
                         progress.check()?;
+                        ratings += columns.ratings(rank..rank + 1);
                         met.gather::<M>(rank, columns, &rows);
                         met.offer(rank, scorer, top);
                     }
-                    progress.advance(rating_cost * columns.ratings(start..start + tops.len()) as u64)?;
+                    progress.advance(rating_cost * ratings as u64)?;
                 }
                 Ok(())
             },

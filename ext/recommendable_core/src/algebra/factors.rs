@@ -64,6 +64,14 @@ impl Factors {
         Ok(factors)
     }
 
+    pub fn len(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut self.values
+    }
+
     pub fn row(&self, row: u32) -> &[f32] {
         &self.values[row as usize * self.width..][..self.width]
     }

@@ -1,0 +1,103 @@
+//! Similarity from what items are, and not from who rated them: their words and tags, or the spelling of a name.
+
+mod spelling;
+mod terms;
+
+use std::sync::Arc;
+
+use spelling::Spellings;
+use terms::Terms;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::dataset::{Dataset, Side};
+use crate::keys::{Key, Keys};
+use crate::lists::Lists;
+use crate::similarity::{self, Metric, Missing, Options, Owners, Scope};
+use crate::{Memory, Progress, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Text,
+    /// Several in one string, as in `a, b`, `a|b`, or an array's text.
+    Tags,
+    Tag,
+    Levenshtein,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub kind: Kind,
+    /// Keeps one field's tags apart from another's.
+    pub number: u8,
+    /// How many times each of its terms counts.
+    pub weight: f64,
+}
+
+/// Collects the fields of items as they stream in.
+pub struct Corpus {
+    terms: Terms,
+    spellings: Spellings,
+}
+
+impl Corpus {
+    pub fn new(memory: Memory) -> Self {
+        Self { terms: Terms::new(memory), spellings: Spellings::default() }
+    }
+
+    pub fn add(&mut self, item: Key, field: Field, text: &str) -> Result<()> {
+        self.terms.declare(item)?;
+        let text = fold(text);
+        match field.kind {
+            Kind::Text => self.terms.add_words(item, field, &text),
+            Kind::Tags => terms::split_tags(&text).try_for_each(|tag| self.terms.add_tag(item, field, tag)),
+            Kind::Tag => self.terms.add_tag(item, field, text.trim()),
+            Kind::Levenshtein => self.spellings.add(item, text.trim()),
+        }
+    }
+
+    pub fn finish(self, progress: &Progress) -> Result<Content> {
+        let terms = self.terms.finish(progress)?;
+        Ok(Content { spellings: self.spellings.by_index(terms.keys(Side::Items)), terms })
+    }
+}
+
+pub struct Content {
+    /// TF-IDF, with terms in the place of users.
+    terms: Dataset,
+    /// Each item's letters, or nothing if no item has any.
+    spellings: Vec<Vec<u32>>,
+}
+
+impl Content {
+    pub fn items(&self) -> &Arc<Keys> {
+        self.terms.keys(Side::Items)
+    }
+
+    /// Of the options, only `neighbors` and `min_score` apply. With both terms and spellings, each counts for half.
+    pub fn neighbors(&self, options: &Options, only: Option<Key>, progress: &Progress) -> Result<Lists> {
+        let owners = only.map_or(Owners::All, |key| Owners::Only(self.items().index(key).unwrap_or(u32::MAX)));
+        let options = Options { min_score: options.min_score.max(0.0), ..*options };
+        let by_terms = cosines(&self.terms, &options, owners, progress)?;
+        if self.spellings.is_empty() {
+            return Ok(by_terms);
+        }
+        let by_spelling = spelling::neighbors(self.items(), &self.spellings, &options, owners, progress)?;
+        let share = if self.terms.is_empty() { 1.0 } else { 0.5 };
+        Ok(by_terms.blend(&by_spelling, |_| share, options.neighbors, options.min_score as f32))
+    }
+}
+
+fn cosines(terms: &Dataset, options: &Options, owners: Owners, progress: &Progress) -> Result<Lists> {
+    let options =
+        Options { metric: Metric::Cosine, missing: Missing::Zero, min_overlap: 1, shrinkage: 0.0, ..*options };
+    similarity::neighbors(terms, Side::Items, &options, Scope { owners, ..Scope::default() }, progress)
+}
+
+/// One form for text that reads the same: `Straße` and `STRASSE`, or an accent typed in one piece or in two.
+fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    caseless::Caseless::default_case_fold(text.nfkd()).nfkc().collect()
+}

@@ -1,0 +1,79 @@
+//! Datasets made from other datasets.
+
+use std::sync::Arc;
+
+use super::{Blend, Dataset, Rows, Scores, Side, Tally};
+use crate::keys::Keys;
+use crate::lists::Lists;
+use crate::{Progress, Result};
+
+impl Dataset {
+    /// The ratings for which `keep(user, position)` holds, among the same users and items.
+    pub(crate) fn filter(&self, keep: impl Fn(u32, usize) -> bool, progress: &Progress) -> Result<Self> {
+        let users = 0..self.users.len() as u32;
+        let dataset = self.copy(Rows::new(&self.users, &self.items), users, keep, |item| item, progress)?;
+        Ok(Self { unscored: self.unscored.clone(), blend: self.blend.clone(), ..dataset })
+    }
+
+    /// As if there were no other users than these, which ascend.
+    pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
+        let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
+        let rows = Rows::new(&keys, &self.items);
+        let dataset = self.copy(rows, users.iter().copied(), |_, _| true, |item| item, progress)?;
+        Ok(Self { blend: self.blend.clone(), ..dataset })
+    }
+
+    /// Adds the lists that items have by their content, and any items that only those know.
+    pub fn blend_with(&mut self, content: &Lists, even_at: f32, progress: &Progress) -> Result<()> {
+        let items = Arc::new(self.items.union(content.owners()));
+        if items.len() > self.items.len() {
+            let moved = self.items.indices_in(&items);
+            let (users, item) = (0..self.users.len() as u32, |item: u32| moved[item as usize]);
+            let wider = self.copy(Rows::new(&self.users, &items), users, |_, _| true, item, progress)?;
+            let unscored = self.unscored.iter().map(|pair| [pair[0], item(pair[1])]).collect();
+            *self = Self { unscored, tally: self.tally, ..wider };
+        }
+        self.blend = Some(Arc::new(Blend { content: content.among(&items), even_at }));
+        Ok(())
+    }
+
+    /// Takes over the scores that `newer` has for the same pairs.
+    pub fn amend(&mut self, newer: &Dataset) {
+        for user in 0..newer.users.len() as u32 {
+            let Some(own_user) = self.users.index(newer.users.key(user)) else { continue };
+            for (item, score) in newer.ratings(user) {
+                let own_item = self.items.index(newer.items.key(item));
+                if let Some(position) = own_item.and_then(|item| self.pattern.nnz_index(own_user as _, item as _)) {
+                    self.scores.set(position.0, score);
+                }
+            }
+        }
+    }
+
+    /// Replaces each score with `score(user, score)`.
+    pub(crate) fn rescore(&mut self, score: impl Fn(u32, f64) -> f64) {
+        let (score, users) = (&score, 0..self.keys(Side::Users).len() as u32);
+        self.scores =
+            Scores::Real(users.flat_map(|user| self.ratings(user).map(move |rating| score(user, rating.1))).collect());
+    }
+
+    fn copy(
+        &self,
+        mut rows: Rows,
+        users: impl Iterator<Item = u32>,
+        keep: impl Fn(u32, usize) -> bool,
+        item: impl Fn(u32) -> u32,
+        progress: &Progress,
+    ) -> Result<Self> {
+        for user in users {
+            progress.check()?;
+            for position in self.row(user).filter(|&position| keep(user, position)) {
+                let time = self.times.get(position).copied();
+                rows.push(item(self.rated_items()[position]), self.scores.get(position), time);
+            }
+            rows.end_user();
+        }
+        let dataset = rows.finish();
+        Ok(Self { tally: Tally { rows: dataset.len() as u64, ..Tally::default() }, ..dataset })
+    }
+}

@@ -1,0 +1,38 @@
+//! The part of a search that one call does.
+
+use super::Partition;
+
+#[derive(Clone, Copy, Default)]
+pub struct Scope<'a> {
+    pub owners: Owners,
+    /// Without one, every pair is compared.
+    pub partition: Option<&'a Partition>,
+    /// The N of the definitions, for a dataset that holds only some of the raters.
+    pub raters: Option<usize>,
+}
+
+/// Whose lists are wanted. Each is just what a search for all would have given.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Owners {
+    #[default]
+    All,
+    Only(u32),
+    /// One of `of` shares of about equal work, counted from 0.
+    Shard {
+        number: usize,
+        of: usize,
+    },
+    /// One group of the partition.
+    Group(usize),
+}
+
+impl Owners {
+    /// About how many of so many `records` they are.
+    pub(crate) fn among(self, records: usize) -> usize {
+        match self {
+            Self::All | Self::Group(_) => records,
+            Self::Only(_) => 1,
+            Self::Shard { of, .. } => records.div_ceil(of),
+        }
+    }
+}

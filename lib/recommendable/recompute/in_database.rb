@@ -1,0 +1,58 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Recompute
+    # The SQL engine: makes the parts of a build with no rating leaving the database.
+    class InDatabase
+      QUANTILES = 5000
+
+      def initialize(source, output)
+        @source = source
+        @recommender = source.recommender
+        @output = output
+      end
+
+      def make
+        @source.for_everyone do
+          @rated = Source::Rated.new(@source)
+          totals = @output.phase(:count) { count }
+          similar = neighbors(:similar_items) if wanted?(:similar_items) || (wanted?(:recommendations) && by_lists?)
+          @output.model(:recommendations, ranker(totals, similar)) if wanted?(:recommendations)
+          @output.lists(:similar_items, similar) if wanted?(:similar_items)
+          @output.lists(:similar_users, neighbors(:similar_users)) if wanted?(:similar_users)
+        end
+      end
+
+      private
+
+      def wanted?(part) = @recommender.parts.include?(part)
+
+      def by_lists? = @recommender.settings[:algorithm] == :item_knn
+
+      # Returns the items' totals.
+      def count
+        sides = { users: @recommender.users, items: @recommender.items }
+        keys = Source::Reader.new(@source).fill(**sides) { nil }
+        totals = sides.transform_values { Native::Totals.of_batch(keys, _1.name, *@rated.totals(_1)) }
+        @output.note(counts: @rated.counts, health: totals.transform_values(&:spread))
+        totals[:items]
+      end
+
+      def neighbors(part)
+        join = Source::SelfJoin.new(@source, @rated, @recommender.public_send(Options::SIDES[part]))
+        @output.note(searches: { part => { search: "exact", recall: 1.0 } })
+        rows = @output.phase(part) { join.rows(&_1) }
+        rows.to_lists(@recommender.settings[:min_score])
+      ensure
+        rows&.release
+      end
+
+      def ranker(totals, similar)
+        @output.phase(:recommendations) do
+          feedback = @recommender.settings[:feedback]
+          Native::Ranker.from_totals(totals, (similar if by_lists?), @rated.quantiles(QUANTILES), feedback)
+        end
+      end
+    end
+  end
+end

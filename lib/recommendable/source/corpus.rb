@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # The columns that the macro's block names as the items' content.
+    class Corpus
+      # Texts are far longer than ratings.
+      RATINGS_A_TEXT = 10
+
+      def initialize(source)
+        @fields = source.recommender.fields
+        @side = source.recommender.items
+        @source = source
+      end
+
+      # Returns the dataset with the lists that content gives, for all items or +only+ one. Yields the fraction done.
+      def blend(dataset, settings, only: nil, &progress)
+        return dataset if @fields.empty?
+
+        content = read(&progress)
+        lists = content.neighbors(only, Options.native(settings), &progress)
+        dataset.blend(lists, Options.native(settings))
+      ensure
+        [content, lists].compact.each(&:release)
+      end
+
+      private
+
+      def read(&progress)
+        corpus = Native::Corpus.new(Recommendable.config.memory_limit)
+        records = @source.records(@side)
+        size = Recommendable.config.batch_size.fdiv(RATINGS_A_TEXT).ceil
+        @fields.each_with_index do |field, number|
+          rows, text, kind = locate(field, records)
+          Batches.new([@side.field, Field.new(text, :text)], size:) { rows.where(_1) }.each(@side.attribute, records) do
+            corpus.add_batch({ kind:, number:, weight: field.weight }, _1, _2)
+            progress&.call(_3)
+          end
+        end
+        corpus.finish(Options.native({}), &progress)
+      end
+
+      # The relation that has a field, its attribute, and its kind. In an association each row is one tag, and is not split.
+      def locate(field, records)
+        from = field.from || (field.name if field.kind == :tags && @side.model.reflect_on_association(field.name))
+        return [records, @side.model.arel_table[column(@side.model, field.name)], field.kind] unless from
+
+        model = Chain.association(@side.model, from.to_sym).klass
+        rows = records.joins(from.to_sym)
+        table = rows.arel.join_sources.map(&:left).reverse.find { (_1.try(:table_name) || _1.try(:name)) == model.table_name }
+        [rows, table[field.from ? column(model, field.name) : model.primary_key], field.kind == :tags ? :tag : field.kind]
+      end
+
+      def column(model, name)
+        if model.encrypted_attributes&.include?(name.to_sym)
+          raise OptionError, "#{model.table_name}.#{name} is encrypted, so the database cannot read it out as content"
+        end
+        return name if model.columns_hash.key?(name)
+
+        raise OptionError, "#{model.table_name} has no column #{name.inspect}.#{Check.hint(name, model.column_names)}"
+      end
+    end
+  end
+end

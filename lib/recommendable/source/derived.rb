@@ -1,0 +1,70 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # A signal's rows, turned into ratings by its rule. It is read as a Query is. Rules add up or compare a user's rows,
+    # so batches are cut between users.
+    class Derived
+      # An event this old counts for nothing, and PostgreSQL raises where a power underflows.
+      MOST_HALF_LIVES = 100
+
+      attr_reader :user, :item, :time, :fields
+
+      def initialize(query, signal)
+        @query = query
+        @rule, @options = signal.rule, signal.options
+        @adapter = Adapters.of(query.model)
+        @inner = [query.user, query.item, Field.sql("#{@options.fetch(:weight, 1).to_f} * #{send(@rule)}"), latest]
+        *@fields, @time = Field.derived(@inner)
+        @user, @item = @fields
+      end
+
+      def relation(condition = nil)
+        rows = @query.relation(condition)
+        @query.derive(@rule == :amounts ? rows.group(@query.user.node, @query.item.node) : rows, @inner)
+      end
+
+      def of_users(keys) = relation(@query.user.in(keys))
+
+      def ranges = @query.user_ranges
+
+      def history(key) = [relation(@query.user.node.eq(key)), [*fields, time]]
+
+      def scored? = true
+
+      def recency = nil
+
+      private
+
+      def amounts
+        score = @query.columns.score
+        sum = "SUM(#{score ? @adapter.number(score) : 1}#{" * #{decay}" if @options[:half_life]})"
+        @options[:scale] == :log ? "LN(CASE WHEN #{sum} > 0 THEN 1 + #{@adapter.double(sum)} ELSE 1 END)" : sum
+      end
+
+      # A row with no time, or one in the future, counts in full.
+      def decay
+        time = @query.columns.timestamp or raise OptionError, "half_life: needs a timestamp: column"
+        lives = "(#{@adapter.age(time)} / #{@options[:half_life].to_f})"
+        "CASE WHEN #{lives} > #{MOST_HALF_LIVES} THEN 0 WHEN #{lives} > 0 THEN POWER(0.5, #{lives}) ELSE 1 END"
+      end
+
+      def likes = "1"
+
+      def dislikes = "(-1)"
+
+      # From 1 for the first of a list down toward a half. A row with no position is seen, and not rated.
+      def rankings
+        position, *list = @options.values_at(:position, :list).compact.map { @adapter.compile(@query.columns.find(_1)) }
+        within = "PARTITION BY #{[@adapter.compile(@query.user.node), *list, "(#{position} IS NULL)"].join(", ")}"
+        ahead = @adapter.double("RANK() OVER (#{within} ORDER BY #{position}) - 1")
+        "CASE WHEN #{position} IS NOT NULL THEN 1 - #{ahead} / (2 * COUNT(*) OVER (#{within})) END"
+      end
+
+      def latest
+        seconds = @query.columns.timestamp&.then { @adapter.epoch(_1) } or return Field.sql("NULL")
+        Field.sql(@rule == :amounts ? "MAX(#{seconds})" : seconds)
+      end
+    end
+  end
+end

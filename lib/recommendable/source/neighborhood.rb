@@ -1,0 +1,61 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # One record's neighbors from the rows as they are now: the core's own search, on just the ratings that bear on it.
+    class Neighborhood
+      def initialize(source, side)
+        @source = source
+        @recommender = source.recommender
+        @side = side
+        @raters = [@recommender.users, @recommender.items].compact.find { !_1.equal?(side) }
+        @reader = Reader.new(source)
+      end
+
+      # Returns [[key, score], ...]
+      def neighbors(key) = search(key, ratings_around(key), @recommender.settings)
+
+      # Zero for a pair that would be in no list however long.
+      def similarity(key, other)
+        every = Options::SIMILARITY[:neighbors].end
+        settings = @recommender.settings.merge(min_score: -Float::INFINITY, item_neighbors: every, user_neighbors: every)
+        search(key, ratings_of(@side, [key, other]), settings).assoc(other)&.last || 0.0
+      end
+
+      private
+
+      def search(key, dataset, settings)
+        dataset = Corpus.new(@source).blend(dataset, settings, only: key) if @side.name == :items
+        raters = @raters && @source.records(@raters).distinct.count(@raters.key)
+        lists = dataset.neighbors(@side.name, Options.native({ **settings, only: key, raters: }))
+        lists[key]
+      ensure
+        [dataset, lists].compact.each(&:release)
+      end
+
+      # All ratings of each record that shares a rater with this one. Most of a table is quicker to read from end to end.
+      def ratings_around(key)
+        return ratings_of(@side, []) unless @raters
+
+        met = ids(ratings_of(@raters, ids(ratings_of(@side, [key]), @raters)), @side)
+        met.size * 2 > @source.records(@side).count ? @reader.all { nil } : ratings_of(@side, met)
+      end
+
+      def ids(dataset, side) = dataset.ids(side.name).tap { dataset.release }
+
+      def ratings_of(side, keys)
+        @reader.fill do |add|
+          @source.queries.each do |query|
+            Batches.new(query.fields) { rows(query, side, _1) }.each_for(keys) { add.call(_1, _2, query.scored?, false) }
+          end
+        end
+      end
+
+      def rows(query, side, keys)
+        rows = side.name == :users ? query.of_users(keys) : query.relation.where(query.item.in(keys))
+        sides = { query.user => @recommender.users, query.item => @recommender.items }
+        sides.inject(rows) { |left, (field, own)| left.where(field.among(own, @source.records(own))) }
+      end
+    end
+  end
+end

@@ -1,0 +1,83 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # The ratings as the SQL engine sees them: what a Reader would put in a dataset, as a statement that stays in the
+    # database. Its columns are users, items and score.
+    class Rated
+      MERGES = { sum: "SUM", max: "MAX", mean: "AVG", latest: "AVG" }.freeze
+
+      def initialize(source)
+        @source = source
+        @query = source.queries.first
+        @sides = { users: source.recommender.users, items: source.recommender.items }
+        @adapter = Adapters.of(@query.model)
+      end
+
+      def counts
+        @counts ||= begin
+          rows, keyed, kept, scored = stages.map { count(_1.select("1").to_sql) }
+          ratings = count("SELECT 1 FROM (#{select(stages.last)}) AS unmerged GROUP BY users, items")
+          { **@sides.transform_values { @source.records(_1).distinct.count(_1.key) },
+            ratings:, rows:, duplicates: scored - ratings, null_key: rows - keyed, no_score: kept - scored,
+            orphaned: keyed - kept }
+        end
+      end
+
+      # Merging takes a sort, so it is left out where no pair repeats.
+      def to_sql
+        return select(stages.last) if counts[:duplicates].zero?
+
+        "SELECT users, items, #{MERGES.fetch(@source.duplicates)}(score) AS score FROM #{contenders} GROUP BY users, items"
+      end
+
+      # Rows of a key, its number of ratings and their sum.
+      def totals(side)
+        fields = [side.field.at(Arel.sql("record")), Field.sql("ratings", :integer), Field.sql("total")]
+        sql = "SELECT #{side.name} AS record, COUNT(*) AS ratings, SUM(score) AS total FROM (#{to_sql}) AS rated GROUP BY 1"
+        Batches.whole(@query.from(sql), fields)
+      end
+
+      # The scores at even steps from the least to the greatest.
+      def quantiles(count)
+        tiles = "SELECT score, NTILE(#{count}) OVER (ORDER BY score) AS tile FROM (#{to_sql}) AS rated"
+        values("SELECT MIN(score) FROM (#{tiles}) AS tiles GROUP BY tile").map(&:to_f)
+      end
+
+      def values(sql) = Adapters.uncached(@query.model) { _1.select_values(sql, Store::LABEL) }
+
+      private
+
+      # All rows, and those left by each reason to skip one. The last test fails for NaN too.
+      def stages
+        keys = [@query.user, @query.item].zip(@sides.values)
+        conditions = [
+          keys.map { |field, _| field.node.not_eq(nil) }.inject(:and),
+          keys.map { |field, side| field.among(side, @source.records(side)) }.inject(:and),
+          Arel.sql("#{score} BETWEEN -1e50 AND 1e50")
+        ]
+        conditions.inject([@query.relation]) { |all, condition| all << all.last.where(condition) }
+      end
+
+      def score = @query.columns.score&.then { @adapter.number(_1) } || @adapter.double("1")
+
+      def select(rows, *more)
+        keys = [@query.user, @query.item].zip(@sides).map { |field, (name, side)| "#{key(field, side)} AS #{name}" }
+        rows.select(Arel.sql([*keys, "#{score} AS score", *more].join(", "))).to_sql
+      end
+
+      def key(field, side) = @adapter.compile(field.node).then { field.type == side.column.type ? _1 : @adapter.as_key(_1, side) }
+
+      def contenders
+        recency = @query.recency if @source.duplicates == :latest
+        return "(#{select(stages.last)}) AS contenders" unless recency
+
+        numbered = select(stages.last, "#{@adapter.compile(recency.node)} AS recency")
+        "(SELECT numbered.*, MAX(recency) OVER (PARTITION BY users, items) AS latest FROM (#{numbered}) AS numbered) " \
+          "AS contenders WHERE recency = latest"
+      end
+
+      def count(sql) = values("SELECT COUNT(*) FROM (#{sql}) AS counted").first
+    end
+  end
+end

@@ -1,0 +1,100 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # Neighbors that the database finds by itself, for a slice of the records at a time. Only finished lists leave it.
+    class SelfJoin
+      # Each slice adds up the totals anew, so there are few, unless they would be too large.
+      SLICES = 16
+      FEWEST_RECORDS = 50
+      ROWS_A_BATCH = 5
+
+      def initialize(source, rated, side)
+        @source = source
+        @rated = rated
+        @side = side
+        @raters = side.name == :items ? :users : :items
+        @settings = source.recommender.settings
+        @neighbors = @settings.fetch(side.name == :items ? :item_neighbors : :user_neighbors)
+        @adapter = Adapters.of(side.model)
+      end
+
+      # Yields the fraction done. Returns a dataset with records in the place of users, and neighbors of items.
+      def rows
+        keys = %w[record neighbor].map { @side.field.at(Arel.sql(_1)) }
+        records = @source.records(@side)
+        batches = Batches.new([*keys, Field.sql("score")], size:) { @source.queries.first.from(sql(records.where(_1))) }
+        Reader.new(@source).fill(users: @side, items: @side, duplicates: :max) do |add|
+          batches.each(@side.attribute, records, at_once: 1) do |packed, rows, fraction|
+            add.call(packed, rows, true, false)
+            yield fraction
+          end
+        end
+      end
+
+      private
+
+      def size
+        most = (ROWS_A_BATCH * Recommendable.config.batch_size / @neighbors).clamp(1..)
+        (@rated.counts.fetch(@side.name) / SLICES).clamp(FEWEST_RECORDS..).clamp(..most)
+      end
+
+      # Scores are rounded for the cut, so that equal ones tie whatever the order in which they were added up.
+      def sql(slice)
+        <<~SQL.squish.gsub(/@\w+/, parts(slice))
+          WITH rated AS (@rated),
+            totals AS (SELECT record, COUNT(*) AS ratings, SUM(score) AS total, SUM(score * score) AS squares
+                       FROM rated GROUP BY record),
+            profiles AS (SELECT record, ratings, total,
+                                CASE WHEN @spread > 0 THEN SQRT(@spread) END AS deviation FROM totals),
+            pairs AS (@pairs),
+            scored AS (SELECT pairs.record, neighbor, @score * overlap / (overlap + @shrinkage) AS score
+                       FROM pairs JOIN profiles AS x ON x.record = pairs.record JOIN profiles AS y ON y.record = neighbor
+                       WHERE pairs.record <> neighbor AND overlap >= @min_overlap),
+            ranked AS (SELECT record, neighbor, CASE WHEN score > 1 THEN 1 WHEN score < -1 THEN -1
+                                                     WHEN ABS(score) < 1e-12 THEN 0 ELSE score END AS score,
+                              ROW_NUMBER() OVER (PARTITION BY record ORDER BY ROUND(score * 1e9) DESC, neighbor) AS place
+                       FROM scored WHERE score > @min_score)
+          SELECT record, neighbor, score FROM ranked WHERE place <= @neighbors
+        SQL
+      end
+
+      def parts(slice)
+        {
+          rated:, spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
+          pairs: @adapter.pair_sums("SELECT * FROM rated WHERE record IN (#{slice.select(@side.key).to_sql})", @side.column),
+          shrinkage: @settings[:shrinkage].to_f, min_score: @settings[:min_score].to_f.clamp(-2.0..)
+        }.transform_keys { "@#{_1}" }
+      end
+
+      def rated
+        "SELECT #{@raters} AS rater, #{@side.name} AS record, #{shifted? ? shifted : "score"} AS score " \
+          "FROM (#{@rated.to_sql}) AS ratings"
+      end
+
+      # Where no missing rating pins a record's scores down, moving them changes no correlation. But large ones no
+      # longer cancel when squared, and a constant becomes exactly zero.
+      def shifted
+        record = "OVER (PARTITION BY #{@side.name})"
+        "score - CASE WHEN COUNT(*) #{record} = #{count} THEN MIN(score) #{record} ELSE 0 END"
+      end
+
+      def shifted?
+        @full ||= @rated.values("SELECT 1 FROM (#{@rated.to_sql}) AS r GROUP BY #{@side.name} HAVING COUNT(*) = #{count} LIMIT 1")
+        @settings[:metric] == :pearson && @full.any?
+      end
+
+      def count = @rated.counts.fetch(@raters)
+
+      def spread = @settings[:metric] == :pearson ? "(#{count} * squares - total * total)" : "squares"
+
+      def score
+        case @settings[:metric]
+        in :pearson then "(#{count} * products - x.total * y.total) / (x.deviation * y.deviation)"
+        in :cosine then "products / (x.deviation * y.deviation)"
+        in :jaccard then "#{@adapter.double("overlap")} / (x.ratings + y.ratings - overlap)"
+        end
+      end
+    end
+  end
+end
