@@ -80,7 +80,8 @@ RSpec.describe "In a Rails app", :processes do
           end
         end)
       RUBY
-      answers = app.puma { |get| (["/"] * 5).push("/recompute").cycle(3).map { JSON.parse(get.call(_1)) } }
+      address = app.serve("--preload", "--workers", "2")
+      answers = (["/"] * 5).push("/recompute").cycle(3).map { JSON.parse(app.get(address + _1).body) }
       expect(answers.map { _1.drop(1) }.uniq).to match([all(have_attributes(size: 10))])
     end
   end

@@ -21,6 +21,8 @@ module Recommendable
 
     def failed? = state == "failed"
 
+    def evaluated? = state == "evaluated"
+
     # Changes with every build, and never comes back: for the keys of fragment caches.
     def cache_version = token
 
@@ -57,6 +59,9 @@ module Recommendable
 
     # The shares of a running build that jobs are making.
     def tasks = details.fetch(:tasks, [])
+
+    # Of a running build's tasks, or else of its phase.
+    def fraction = tasks.any? ? tasks.sum { _1[:done] ? 1 : _1.fetch(:fraction, 0) }.fdiv(tasks.size) : details[:fraction].to_f
 
     def maker = tasks.any? ? "#{tasks.size} jobs" : "process #{details[:pid]} on #{details[:host]}"
 

@@ -12,6 +12,8 @@ module Recommendable
       memory_limit: 1..(2**62),
       reading_role: { "a role's name" => Symbol, "nil" => nil },
       with_tenant: { "a lambda" => Proc, "nil" => nil },
+      dashboard_access: { "a lambda" => Proc, "nil" => nil },
+      dashboard_label: { "a lambda" => Proc, "nil" => nil },
       queue: { "a queue's name" => [Symbol, String] }
     }.freeze
 
@@ -28,7 +30,7 @@ module Recommendable
       @simd = Native.simd_paths.first
       @batch_size = 100_000
       @memory_limit = machine_memory
-      @reading_role = @with_tenant = nil
+      @reading_role = @with_tenant = @dashboard_access = @dashboard_label = nil
       @queue = :default
     end
 

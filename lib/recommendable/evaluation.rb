@@ -11,6 +11,8 @@ module Recommendable
     # One that is built from prototypes also has those that it would get from +all_users+.
     Result = Struct.new(:ndcg, :recall, :precision, :hit_rate, :coverage, :rmse, :mae, :users, :k, :algorithm,
                         :baseline, :similar_items, :all_users, keyword_init: true) do
+      def self.from_h(figures) = new(**figures.transform_values { _1.is_a?(Hash) ? from_h(_1) : _1 })
+
       def to_s = Scorecard.new(self).to_s
       alias_method :inspect, :to_s
     end

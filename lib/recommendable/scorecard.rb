@@ -13,6 +13,8 @@ module Recommendable
       mae: ["MAE", "%.4f", "average error of predicted ratings"]
     }.freeze
 
+    attr_reader :columns
+
     def initialize(result)
       @result = result
       @columns = {
@@ -21,17 +23,9 @@ module Recommendable
       }.compact
     end
 
-    def to_s
-      heading = "The top #{@result.k} for #{@result.users} users, against ratings that the model was not shown"
-      rows = ROWS.select { |figure, _| @result[figure] }.map do |figure, (label, style, meaning)|
-        line(label, @columns.values.map { show(_1[figure], style) }, meaning)
-      end
-      [heading, "", line("", @columns.keys), *rows, *verdict].join("\n")
-    end
+    def heading = "The top #{@result.k} for #{@result.users} users, against ratings that the model was not shown"
 
-    private
-
-    def line(label, cells, meaning = nil) = "#{label.ljust(9)}#{cells.map { _1.rjust(15) }.join}   #{meaning}".rstrip
+    def rows = ROWS.select { |figure, _| @result[figure] }
 
     def show(figure, style)
       return "-" unless figure
@@ -43,7 +37,18 @@ module Recommendable
       baseline = @result.baseline or return
       ranking = @result.ndcg > baseline.ndcg ? "better than" : "no better than"
       errors = " For RMSE and MAE lower is better, and the baseline always guesses the average." if @result.rmse
-      ["", "The recommendations do #{ranking} showing everyone the most popular items.#{errors}"]
+      "The recommendations do #{ranking} showing everyone the most popular items.#{errors}"
     end
+
+    def to_s
+      lines = rows.map do |figure, (label, style, meaning)|
+        line(label, columns.values.map { show(_1[figure], style) }, meaning)
+      end
+      [heading, [line("", columns.keys), *lines].join("\n"), *verdict].join("\n\n")
+    end
+
+    private
+
+    def line(label, cells, meaning = nil) = "#{label.ljust(9)}#{cells.map { _1.rjust(15) }.join}   #{meaning}".rstrip
   end
 end

@@ -31,6 +31,9 @@ module Recommendable
     # The part that holds its similar lists.
     def list = :"similar_#{name}"
 
+    # The part that holds its vectors or its clusters.
+    def part(kind) = :"#{name.to_s.singularize}_#{kind}"
+
     # A key as it comes back from the store's bytes.
     def stored_key(bytes) = keys_of([bytes.dup.force_encoding(Encoding::UTF_8)]).first
 

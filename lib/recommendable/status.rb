@@ -15,20 +15,22 @@ module Recommendable
 
     def to_s = [target, *[*serving, *underway, *failure].map { "  #{_1}" }].join("\n")
 
-    private
-
-    def serving
-      return "never built. Run bin/rails recommendable:recompute" unless active
-
-      ["built #{time(active.finished_at)}", *Summary.new(active).lines]
-    end
-
     def underway
       return unless running
 
       return "#{silence}; the next one cleans up" if Store::Lease.abandoned?(running)
 
       "being recomputed by #{running.maker} since #{time(running.started_at)}#{progress}"
+    end
+
+    def failure = failed && "the last recompute failed, #{time(failed.finished_at)}: #{failed.error}"
+
+    private
+
+    def serving
+      return "never built. Run bin/rails recommendable:recompute" unless active
+
+      ["built #{time(active.finished_at)}", *Summary.new(active).lines, *Health.new(active).findings]
     end
 
     def silence
@@ -45,8 +47,6 @@ module Recommendable
       errors = open.select { _1[:error] }.map { ", and #{_1[:parts].join(", ")} raised #{_1[:error]}" }.uniq
       ": #{done.size} of #{running.tasks.size} done#{errors.join}"
     end
-
-    def failure = failed && "the last recompute failed, #{time(failed.finished_at)}: #{failed.error}"
 
     def time(time) = time.utc.strftime("%F %T UTC")
   end

@@ -5,19 +5,13 @@ module Recommendable
   class Summary
     REASONS = { null_key: "with a NULL key", no_score: "with no usable score", orphaned: "of missing records" }.freeze
 
+    def self.number(count) = ActiveSupport::NumberHelper.number_to_delimited(count, delimiter: ",")
+
     def initialize(build)
       @build = build
     end
 
     def lines = [ratings, skipped, *lists, timings]
-
-    private
-
-    def ratings
-      users, items, duplicates = @build.counts.values_at(:users, :items, :duplicates).map { number(_1) }
-      merged = ", after merging #{duplicates} repeated rows" unless duplicates == "0"
-      "read #{number(@build.ratings)} ratings of #{items} items by #{users} users#{merged}"
-    end
 
     def skipped
       reasons = @build.skipped.filter_map { |reason, count| "#{number(count)} #{REASONS[reason]}" if count.positive? }
@@ -34,6 +28,14 @@ module Recommendable
       end
     end
 
+    private
+
+    def ratings
+      users, items, duplicates = @build.counts.values_at(:users, :items, :duplicates).map { number(_1) }
+      merged = ", after merging #{duplicates} repeated rows" unless duplicates == "0"
+      "read #{number(@build.ratings)} ratings of #{items} items by #{users} users#{merged}"
+    end
+
     def search(search)
       format(", by a partitioned search with %.0f%% recall", search[:recall] * 100) if search in { search: "partitioned" }
     end
@@ -43,6 +45,6 @@ module Recommendable
       "took #{format("%.2f", @build.timings.values.sum)} s: #{phases.join(", ")}"
     end
 
-    def number(count) = ActiveSupport::NumberHelper.number_to_delimited(count, delimiter: ",")
+    def number(count) = Summary.number(count)
   end
 end

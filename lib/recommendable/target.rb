@@ -26,6 +26,10 @@ module Recommendable
         end
       end
 
+      def on_shard(shard, &block)
+        shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
+      end
+
       private
 
       def tenants(recommender, tenant, on_error)
@@ -45,11 +49,9 @@ module Recommendable
         shards.select! { handler.retrieve_connection_pool(model.connection_specification_name, role:, shard: _1) }
         shards.many? ? shards : [nil]
       end
-
-      def on_shard(shard, &block)
-        shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
-      end
     end
+
+    def enter(&block) = Target.on_shard(shard, &block)
 
     def store = recommender.store(tenant)
 

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 require "open3"
-require "socket"
+require "net/http"
 require "timeout"
 
 # A copy of the demo's Rails app, run in processes of its own.
@@ -21,7 +21,10 @@ class App
     FileUtils.cp_r("#{ROOT}/demo/.", folder)
   end
 
-  def remove = FileUtils.rm_rf(folder)
+  def remove
+    @servers&.each { Process.wait(_1) if Process.kill("TERM", _1) }
+    FileUtils.rm_rf(folder)
+  end
 
   def env = { "BUNDLE_GEMFILE" => "#{ROOT}/Gemfile", "DATABASE_URL" => nil, "RAILS_ENV" => nil }
 
@@ -43,20 +46,19 @@ class App
     self
   end
 
-  # Starts Puma with two workers on a private socket, and yields a lambda that gets a path.
-  def puma
-    socket = "#{folder}/puma.sock"
-    pid = spawn(env, RbConfig.ruby, "-rbundler/setup", "-rpuma/cli", "-e", "Puma::CLI.new(ARGV).run", "--", "--preload",
-                "--workers", "2", "--bind", "unix://#{socket}", chdir: folder, %i[out err] => "#{folder}/puma.log")
-    Timeout.timeout(60, RuntimeError, "Puma did not start") { sleep 0.05 until File.socket?(socket) }
-    yield ->(path) { Timeout.timeout(60) { get(socket, path) } }
-  ensure
-    Process.wait(pid) if pid && Process.kill("TERM", pid)
+  # Starts Puma on a free port of the loopback until the app is removed, and returns its address.
+  def serve(*options, **variables)
+    log = "#{folder}/puma-#{(@servers ||= []).size}.log"
+    @servers << spawn(env.merge(variables.stringify_keys), RbConfig.ruby, "-rbundler/setup", "-rpuma/cli", "-e",
+                      "$stdout.sync = true; Puma::CLI.new(ARGV).run", "--", "--bind", "tcp://127.0.0.1:0", *options,
+                      chdir: folder, %i[out err] => log)
+    Timeout.timeout(60, RuntimeError, "Puma did not start") do
+      sleep 0.05 until (address = File.read(log)[%r{Listening on (http://127.0.0.1:\d+)}, 1])
+      address
+    end
   end
 
-  def get(socket, path)
-    UNIXSocket.open(socket) { |stream| (stream << "GET #{path} HTTP/1.0\r\n\r\n").read.split("\r\n\r\n", 2).last }
-  end
+  def get(url, headers = {}) = URI(url).then { Net::HTTP.new(_1.host, _1.port, nil).get(_1.request_uri, headers) }
 
   def write(path, text)
     FileUtils.mkdir_p(File.dirname("#{folder}/#{path}"))

@@ -37,8 +37,10 @@ module Recommendable
         end
       end
 
-      def taste_clusters(klass, tenant: nil)
-        part, side = embedded(:clusters, klass)
+      def taste_clusters(klass, tenant: nil) = all_clusters(klass, embedded(:clusters, klass).last, tenant:)
+
+      def all_clusters(klass, side, tenant:)
+        part = side.part(:clusters)
         tenant = tenancy.of(nil, tenant)
         members = store(tenant).lists.page(Store::Lists.members(part), token: nil)
         clusters(members, side, visible(side, side.list, nil, tenant, klass.all))
@@ -52,7 +54,7 @@ module Recommendable
       # Where users are also the items, they are taken as users.
       def embedded(kind, klass)
         side = users && klass <= model ? users : items
-        part = :"#{side.name.to_s.singularize}_#{kind}"
+        part = side.part(kind)
         return [part, side] if parts.include?(part)
 
         option = kind == :vectors ? "vectors: true" : "clusters: #{Options::CLUSTERS}"

@@ -22,6 +22,9 @@ module Recommendable
         search(key, ratings_of(@side, [key, other]), settings).assoc(other)&.last || 0.0
       end
 
+      # A user's own, highest first, as [[key, score], ...]
+      def ratings(user) = ratings_of(@side, [user]).to_lists(-Float::INFINITY)[user]
+
       private
 
       def search(key, dataset, settings)

@@ -1,0 +1,89 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Dashboard
+    # Checks who is asking, finds the recommender and tenant that they ask about, and renders a page.
+    class Controller < ActionController::Base
+      TARGETS_A_PAGE = 20
+      STYLE = File.read("#{__dir__}/style.css").freeze
+      HEADERS = {
+        "Content-Security-Policy" => "default-src 'none'; style-src 'sha256-#{Digest::SHA256.base64digest(STYLE)}'; " \
+                                     "img-src data:; form-action 'self'; frame-ancestors 'none'",
+        "Cache-Control" => "no-store", "X-Robots-Tag" => "noindex"
+      }.freeze
+
+      def self.controller_path = "recommendable"
+
+      self.view_paths = ["#{__dir__}/views"]
+      layout "recommendable"
+      helper Helpers
+      skip_forgery_protection
+
+      before_action :guard
+      around_action :on_target, only: %i[explore quality map]
+      rescue_from(Error) { |error| say(error.message, error.is_a?(OptionError) ? 400 : 503) }
+
+      def overview
+        @page = param(:page).to_i.clamp(0, @targets.size / TARGETS_A_PAGE)
+        @more = @targets.size > (@page + 1) * TARGETS_A_PAGE
+        @statuses = @targets.drop(@page * TARGETS_A_PAGE).first(TARGETS_A_PAGE).map { |one| one.enter { Status.new(one) } }
+        show
+      end
+
+      def explore
+        @explorer = Explorer.new(@target)
+        @side = @explorer.side(param(:side))
+        @query = param(:q)
+        @records = param(:id).empty? ? @explorer.search(@side, @query) : @explorer.find(@side, param(:id))
+        show
+      end
+
+      def quality
+        @evaluation = @target.store.builds.all.find(&:evaluated?)
+        show
+      end
+
+      def map
+        @map = Map.new(@target)
+        show
+      end
+
+      def missing = say("There is no such page.", 404)
+
+      private
+
+      # Nothing is said to someone who may not enter, not even an error.
+      def guard
+        HEADERS.each { |name, value| response.set_header(name, value) }
+        access = Access.new(request)
+        return forbid unless begin
+          access.allowed?
+        rescue Error
+          false
+        end
+        return head(:method_not_allowed, allow: "GET, HEAD") unless request.get? || request.head?
+
+        @targets = access.targets
+      end
+
+      def forbid = render(plain: "Closed. Say who may enter with Recommendable.config.dashboard_access.", status: 403)
+
+      def on_target(&page)
+        @target = param(:target).empty? ? @targets.first : @targets.find { _1.to_s == param(:target) }
+        return say("There is no such recommender.", 404) unless @target
+
+        with_tenant = Recommendable.config.with_tenant if @target.recommender.options[:tenant]
+        @target.enter { with_tenant ? with_tenant.call(@target.tenant, &page) : yield }
+      end
+
+      def param(name) = params[name].then { _1.is_a?(String) ? _1.delete("\0").strip : "" }
+
+      def show = render(action_name, formats: :html)
+
+      def say(message, status)
+        @message = message
+        render "message", formats: :html, status:
+      end
+    end
+  end
+end

@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Dashboard
+    # The leading items on a plane, near those whose similar lists are like their own. They are colored by the build's
+    # clusters, or if it has none, by clusters of just these.
+    class Map
+      ITEMS = 400
+      COLORS = 10
+      FACTORS = 24
+
+      Point = Struct.new(:record, :x, :y, :cluster)
+
+      attr_reader :points
+
+      def initialize(target)
+        @target = target
+        @recommender = target.recommender
+        @side = @recommender.items
+        @lists = target.store.lists
+        @records = records
+        @points = place(@lists.fetch(:similar_items, @records.keys))
+      end
+
+      # { number => prototype }, for the clusters that get a color.
+      def prototypes
+        @prototypes ||= begin
+          numbers = points.filter_map(&:cluster).tally.sort_by { |number, size| [-size, number] }.first(COLORS).map(&:first)
+          all = stored? ? @recommender.read(:all_clusters, @side.model, @side, tenant: @target.store.tenant) : @clusters
+          chosen = all.select { numbers.include?(_1.number) }
+          chosen.to_h { [_1.number, stored? ? _1.prototype : @records[_1.prototype]] }.compact
+        end
+      end
+
+      def stored? = @stored ||= @target.store.builds.active&.parts&.include?(:item_clusters)
+
+      private
+
+      def records
+        found = Explorer.new(@target).leading(ITEMS).index_by { @side.key_of(_1) }
+        return found if found.any?
+
+        keys = @lists.page(:similar_items, token: nil, limit: ITEMS).keys.map { @side.stored_key(_1) }
+        @side.load(@target.source.records(@side), keys)
+      end
+
+      def place(lists)
+        svd = Dataset.new(rows(lists)).svd(factors: FACTORS)
+        vectors = @records.keys.index_with { svd.item_vector(_1) }.compact
+        @clusters = svd.item_clusters(Integer.sqrt(vectors.size / 2).clamp(1, COLORS))
+        numbers = cluster_numbers(vectors.keys)
+        vectors.keys.zip(Native.layout(vectors.values)).map { |key, at| Point.new(@records[key], *at, numbers[key]) }
+      end
+
+      # Neighbors stand in for users. An item is its own best neighbor, which ties it to those that list it.
+      def rows(lists)
+        lists.flat_map do |stored, packed|
+          key = @side.stored_key(stored)
+          neighbors, scores = Native.unpack(packed)
+          [key, *neighbors].zip([key].cycle, [scores.first, *scores])
+        end
+      end
+
+      def cluster_numbers(keys)
+        return keys.index_with { @clusters.of(_1).number } unless stored?
+
+        @lists.fetch(:item_clusters, keys).to_h { |key, list| [@side.stored_key(key), Native.unpack(list).dig(0, 0)] }
+      end
+    end
+  end
+end
