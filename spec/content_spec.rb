@@ -4,11 +4,14 @@ RSpec.describe "Content" do
   include Library
 
   # Takes { id => [term, ...] }.
-  def tf_idf_neighbors(documents, id)
+  def tf_idf(documents)
     having = documents.values.flat_map(&:uniq).tally
-    vectors = documents.transform_values do |terms|
-      terms.tally.to_h { |term, n| [term, Math.log2(1 + n) * (1 + Math.log((1.0 + documents.size) / (1 + having[term])))] }
-    end
+    rarity = having.transform_values { 1 + Math.log((1.0 + documents.size) / (1 + _1)) }
+    documents.transform_values { |terms| terms.tally.to_h { |term, n| [term, Math.log2(1 + n) * rarity[term]] } }
+  end
+
+  def tf_idf_neighbors(documents, id)
+    vectors = tf_idf(documents)
     dot = ->(a, b) { vectors[a].sum { |term, weight| weight * vectors[b].fetch(term, 0) } }
     scores = (documents.keys - [id]).map { [_1, dot[id, _1] / Math.sqrt(dot[id, id] * dot[_1, _1])] }
     scores.select { _1.last.positive? }.sort_by { |other, score| [-score.round(6), other] }
@@ -42,7 +45,7 @@ RSpec.describe "Content" do
 
     it "finds near spellings among many, with their exact scores" do
       random = Random.new(1)
-      titles = words(12_000, random).each_slice(2).flat_map { [_1.join(" "), "#{_1.join}s"] }.each_with_index.to_h.invert
+      titles = (0..11_999).zip(words(12_000, random).each_slice(2).flat_map { [_1.join(" "), "#{_1.join}s"] }).to_h
       lists = described_class.new(levenshtein: titles).similar_items(neighbors: 3)
       (0..11_998).step(400) do |id|
         expect(lists[id].first.first).to eq(id + 1)
@@ -51,9 +54,13 @@ RSpec.describe "Content" do
     end
 
     it "refuses what is no text, or too long to spell out" do
-      expect { described_class.new(text: { 1 => "\xFF" }) }.to raise_error(Recommendable::InputError, /text of 1 is not/)
+      expect do
+        described_class.new(text: { 1 => "\xFF" })
+      end.to raise_error(Recommendable::InputError, /text of 1 is not/)
       expect { described_class.new(tags: { 1 => [5] }) }.to raise_error(Recommendable::OptionError, /must be strings/)
-      expect { described_class.new(levenshtein: { 7 => "a" * 1001 }) }.to raise_error(Recommendable::LimitError, /item 7/)
+      expect do
+        described_class.new(levenshtein: { 7 => "a" * 1001 })
+      end.to raise_error(Recommendable::LimitError, /item 7/)
     end
 
     %i[ridge item_knn user_knn als svd].each do |algorithm|
@@ -86,7 +93,7 @@ RSpec.describe "Content" do
         tags :name, from: :labels
       end
       books ["Red, 100% Mars'", "Science Fiction|Space"], ["Green Mars", '["space","Science Fiction"]'],
-            ["Space", "science"], [nil, nil], ["Red red", "{}"]
+            %w[Space science], [nil, nil], ["Red red", "{}"]
       Label.insert_all([[1, "a, b"], [3, "A, B"], [5, "a"]].map { { book_id: _1, name: _2 } })
       Recommendable.config.batch_size = 20
       terms = { 1 => [*%w[red 100 mars] * 2, :sf, :space, :ab], 2 => [*%w[green mars] * 2, :sf, :space],
@@ -119,6 +126,18 @@ RSpec.describe "Content" do
       end
       expect([1, 7].map { user(_1).recommended_books(fallback: false).ids }).to eq([[3], []])
       expect(user(1).explain_recommendation(3).keys).to eq([book(1)])
+    end
+
+    it "reads each tenant's own tags, whichever is current" do
+      catalogue(tenant: :shop_id) { tags :name, from: :labels }
+      connection.add_column :labels, :shop_id, :integer
+      Label.reset_column_information
+      Label.class_eval { default_scope { where(shop_id: nil).where.not(name: "hidden") } }
+      books ["a"], ["b"], ["c"]
+      labels = [[1, "x", 1], [2, "x", 1], [1, "x", 2], [3, "x", 2], [1, "hidden", 1], [3, "hidden", 1]]
+      Label.unscoped.insert_all(labels.map { %i[book_id name shop_id].zip(_1).to_h })
+      Recommendable.recompute
+      expect([1, 2].map { book(1).similar_books(tenant: _1).ids }).to eq([[2], [3]])
     end
 
     it "names a wrong column" do

@@ -33,7 +33,8 @@ RSpec.describe "The dashboard in a browser", :processes do
 
   it "shows the build" do
     visit ""
-    expect(text).to include("User.movies", "Built", "400", "Ratings per user", "Items with no neighbors", "Similar users")
+    expect(text).to include("User.movies", "Built", "400", "Ratings per user", "Items with no neighbors",
+                            "Similar users")
   end
 
   it "leads from a search to an item, and from a user to reasons" do

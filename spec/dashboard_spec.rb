@@ -48,7 +48,8 @@ RSpec.describe "The dashboard" do
       rate random_ratings(30, 20)
       results = [{ k: 3 }, { k: 5 }, { k: 7, algorithm: :als }].map { Recommendable.evaluate(User, **_1) }
       Recommendable.recompute
-      expect(page("/quality")).to include("The top 5", *[results[1], results[1].baseline].map { format("%.4f", _1.ndcg) })
+      figures = [results[1], results[1].baseline].map { format("%.4f", _1.ndcg) }
+      expect(page("/quality")).to include("The top 5", *figures)
     end
 
     it "labels the map with the build's prototypes" do
@@ -67,8 +68,8 @@ RSpec.describe "The dashboard" do
         .to eq([false, true, true, true, false, true, true])
       Recommendable.config.dashboard_label = ->(record) { record.title&.html_safe }
       expect(page("/explore", id: 1)).to include("100% &lt;i&gt;")
-      expect([get("/explore", q: { a: 1 }), get("/else"), get("/map", target: "x"), get("/", verb: "POST")].map(&:status))
-        .to eq([200, 404, 404, 405])
+      answers = [get("/explore", q: { a: 1 }), get("/else"), get("/map", target: "x"), get("/", verb: "POST")]
+      expect(answers.map(&:status)).to eq([200, 404, 404, 405])
     end
 
     context "with tenants" do
@@ -76,7 +77,8 @@ RSpec.describe "The dashboard" do
         library(tenant: :shop_id)
         [User, Book].each { connection.add_column(_1.table_name, :shop_id, :integer) }
         [User, Book].each(&:reset_column_information)
-        rate 1 => { 1 => 5, 2 => 5, 11 => 5 }, 2 => { 1 => 5 }, 3 => { 3 => 5 }, 11 => { 11 => 5, 12 => 5 }, 12 => { 13 => 5 }
+        rate 1 => { 1 => 5, 2 => 5, 11 => 5 }, 2 => { 1 => 5 }, 3 => { 3 => 5 }, 11 => { 11 => 5, 12 => 5 },
+             12 => { 13 => 5 }
         [User, Book].each { _1.update_all("shop_id = CASE WHEN id < 10 THEN 1 ELSE 2 END") }
         Book.where(shop_id: 2).update_all(title: "Theirs")
         Recommendable.recompute
@@ -88,10 +90,26 @@ RSpec.describe "The dashboard" do
         expect(page("/explore", target: theirs, id: 11)).to include("Theirs")
       end
 
+      it "needs no current tenant" do
+        Book.class_eval { default_scope { where(shop_id: nil) } }
+        expect(page("/explore", id: 1)).to include("Book 2")
+        expect(book(1).similar_books).to be_empty
+      end
+
+      it "finds only the tenant's own users in a table that all share" do
+        connection.remove_column :users, :shop_id
+        connection.add_column :ratings, :shop_id, :integer
+        [User, Rating].each(&:reset_column_information)
+        Rating.update_all("shop_id = CASE WHEN user_id < 10 THEN 1 ELSE 2 END")
+        recommend(tenant: :shop_id)
+        expect(page("/explore", side: :users).scan(/User (\d+)/).flatten).to eq(%w[1 2 3])
+      end
+
       it "shows a visitor only the tenants that the app allows them" do
         Recommendable.config.dashboard_access = ->(request, shop_id) { request.params[:mine].to_i == shop_id }
         expect(all_pages(mine: 1).join).to include("tenant 1").and(satisfy { !_1.match?(/tenant\W2|Theirs/) })
-        expect([get("/map", mine: 1, target: "User.books (tenant 2)"), get("/", mine: 3)].map(&:status)).to eq([404, 403])
+        expect([get("/map", mine: 1, target: "User.books (tenant 2)"),
+                get("/", mine: 3)].map(&:status)).to eq([404, 403])
       end
     end
   end

@@ -13,8 +13,9 @@ RSpec.describe "The manual's examples" do
     table :authors
     table :books, title: :string, blurb: :text, genres: :string, author_id: :bigint, in_stock: :boolean,
                   embedding: :text, created_at: :datetime
-    { ratings: { stars: :integer }, purchases: { quantity: :integer }, views: { seconds: :integer, created_at: :datetime },
-      votes: { up: :boolean }, picks: { position: :integer, list_id: :integer } }.each do |name, columns|
+    { ratings: { stars: :integer }, purchases: { quantity: :integer }, votes: { up: :boolean },
+      views: { seconds: :integer, created_at: :datetime },
+      picks: { position: :integer, list_id: :integer } }.each do |name, columns|
       table name, user_id: :bigint, book_id: :bigint, **columns
       model(name.to_s.classify, ApplicationRecord) { belongs_to :book }
     end
@@ -26,7 +27,8 @@ RSpec.describe "The manual's examples" do
   def fill
     rate grouped_ratings(groups: 3, users: 30, books: 30).transform_values { _1.except(30) }
     add Author, [1]
-    Book.update_all(title: "A title", blurb: "A blurb", genres: "a|b", author_id: 1, in_stock: true, created_at: Time.now)
+    Book.update_all(title: "A title", blurb: "A blurb", genres: "a|b", author_id: 1, in_stock: true,
+                    created_at: Time.now)
     {
       purchases: "book_id, stars", views: "book_id, stars, NULL", votes: "book_id, stars > 3", picks: "book_id, id, 1",
       duels: "book_id, 1 + book_id % 29", follows: "book_id"
@@ -35,8 +37,8 @@ RSpec.describe "The manual's examples" do
 
   # Runs the classes, recomputes, and returns the value of each statement that follows.
   def run(code)
-    declarations, _, reads = code.rpartition(/^  acts_as.*?^end\n/m).then { |before, macro, after| [before + macro, nil, after] }
-    TOPLEVEL_BINDING.eval(declarations)
+    *declarations, reads = code.rpartition(/^  acts_as.*?^end\n/m)
+    TOPLEVEL_BINDING.eval(declarations.join)
     Recommendable.recompute
     context = binding
     { user: user(1), book: book(1) }.each { context.local_variable_set(_1, _2) }
@@ -53,7 +55,8 @@ RSpec.describe "The manual's examples" do
     it "runs the README's" do
       gemfile, *code = self.class.examples_in(self.class.page("README.md"))
       expect(Bundler::Dsl.new.tap { _1.instance_eval(gemfile) }.dependencies.map(&:name)).to eq(["recommendable"])
-      results = run(code.join.sub("explain_recommendation(book)", "explain_recommendation(user.recommended_books.first)"))
+      results = run(code.join.sub("explain_recommendation(book)",
+                                  "explain_recommendation(user.recommended_books.first)"))
       expect(results).to all(be_present).and have_attributes(size: 5)
     end
 

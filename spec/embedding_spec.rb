@@ -33,7 +33,7 @@ RSpec.describe "Vectors, clusters and prototypes" do
     end
     expect(distances.map(&:first)).to eq(distances.map(&:min))
     expect(clusters.inertia).to be_within(1e-2).of(distances.sum(&:sum))
-    expect(clusters.of(clusters.first.prototype)).to eq(clusters.first)
+    expect(clusters.of(clusters.first.prototype)).to be(clusters.first)
   end
 
   it "depends on the seed, and not on the threads" do
@@ -54,6 +54,12 @@ RSpec.describe "Vectors, clusters and prototypes" do
     end
   end
 
+  it "gives no vector to what its factors do not reach, and refuses scores that overflow them" do
+    svd = Recommendable::Dataset.new(Library.rows(ratings) + [[900, 900, 5], [900, 901, 5]]).svd(factors: 4)
+    expect([svd.item_vector(900), svd.user_vector(900)]).to eq([nil, nil])
+    expect { Recommendable::Dataset.new([[1, 1, 1e45]]).svd }.to raise_error(Recommendable::LimitError, /too large/)
+  end
+
   it "recommends by :svd, with shares that add up" do
     model = data.fit(algorithm: :svd, factors: 16)
     item, score = model.recommend(1).first
@@ -66,7 +72,8 @@ RSpec.describe "Vectors, clusters and prototypes" do
     expect(result.ndcg).to be_between(result.baseline.ndcg, result.all_users.ndcg)
     expect(result.to_s).to include("from all users")
     expect(data.similar_items(prototypes: 1, metric: :jaccard).flat_map { |_, list| list.map(&:last) }.uniq).to eq([1])
-    expect(data.similar_users(prototypes: 1).size).to eq(200)
+    expect([data.similar_users(prototypes: 1), data.fit(prototypes: 1).popular_items(limit: 99)].map(&:size))
+      .to eq([200, 60])
   end
 
   describe "search: :partitioned" do
@@ -126,7 +133,7 @@ RSpec.describe "Vectors, clusters and prototypes" do
       rate ratings
       build = Recommendable.recompute.first
       expect(build.searches[:similar_users]).to match(search: "partitioned", recall: be_between(0.9, 1))
-      expect(Recommendable::Status.all.join).to match(/similar_users: 200 lists, by a partitioned search with \d+% recall/)
+      expect(Recommendable::Status.all.join).to match(/200 lists, by a partitioned search with \d+% recall/)
       expect((1..20).count { (user(_1).recommended_books.first.id - _1) % 4 == 0 }).to be >= 18
     end
   end

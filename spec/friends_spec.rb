@@ -14,7 +14,8 @@ RSpec.describe "algorithm: :friends_of_friends" do
   def suggested(id, **request) = scored(user(id).recommended_followees(**request), :recommendation_score)
 
   it "counts the same for a Dataset" do
-    model = Recommendable::Dataset.new(graph.flat_map { |id, ids| [id].product(ids) }).fit(algorithm: :friends_of_friends)
+    data = Recommendable::Dataset.new(graph.flat_map { |id, ids| [id].product(ids) })
+    model = data.fit(algorithm: :friends_of_friends)
     expect(model.recommend(1, fallback: false)).to eq([[5, 3.0], [6, 2.0], [7, 1.0]])
     expect(model.explain(1, 6)).to eq(2 => 1.0, 3 => 1.0)
     expect(model.recommend(4).map(&:first)).not_to include(4, 5)
@@ -58,6 +59,23 @@ RSpec.describe "algorithm: :friends_of_friends" do
       expect(user(1).explain_recommendation(6).keys).to eq([user(2)])
     end
 
+    it "names nobody whom fewer friends follow than min_overlap:" do
+      network(min_overlap: 2)
+      expect([suggested(1), user(1).explain_recommendation(7)]).to eq([[[5, 3], [6, 2]], {}])
+    end
+
+    it "counts in a polymorphic table of string ids" do
+      table :users
+      table :likes, user_id: :bigint, thing_id: :string, thing_type: :string
+      model(:Like) { belongs_to :thing, polymorphic: true }
+      model(:User) { has_many :likes }.has_many :followees, through: :likes, source: :thing, source_type: "User"
+      User.acts_as_recommendable :followees, algorithm: :friends_of_friends
+      add User, 1..4
+      likes = [[1, 2, "User"], [2, 3, "User"], [2, 4, "Book"]]
+      Like.insert_all(likes.map { %i[user_id thing_id thing_type].zip(_1).to_h })
+      expect([suggested(1), user(1).explain_recommendation(3).keys]).to eq([[[3, 1]], [user(2)]])
+    end
+
     it "counts every friend of someone who follows many, in a few queries" do
       network
       follow 20 => [*100..799], **(100..799).index_with([5])
@@ -67,7 +85,8 @@ RSpec.describe "algorithm: :friends_of_friends" do
     it "can be evaluated" do
       network
       follow((10..40).index_with { |id| (10..40).select { _1 != id && _1 % 3 == id % 3 } })
-      expect(Recommendable.evaluate(User)).to satisfy { _1.algorithm == :friends_of_friends && _1.ndcg > 2 * _1.baseline.ndcg }
+      result = Recommendable.evaluate(User)
+      expect(result).to have_attributes(algorithm: :friends_of_friends, ndcg: be > 2 * result.baseline.ndcg)
     end
 
     it "needs users who are their own items" do

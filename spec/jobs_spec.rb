@@ -9,13 +9,12 @@ RSpec.describe "Recomputing in jobs" do
   let(:queue) { ActiveJob::QueueAdapters::TestAdapter.new }
   let(:kinds) { %i[similar_items similar_users shelf_0 user_vectors item_clusters item_clusters_members] }
 
-  around do |example|
+  before do
     ActiveJob::Base.logger = Logger.new(nil)
-    before, ActiveJob::Base.queue_adapter = ActiveJob::Base.queue_adapter, queue
-    example.run
-  ensure
-    ActiveJob::Base.queue_adapter = before
+    use queue
   end
+
+  def use(adapter) = %w[Recompute Build Shard].each { Recommendable.const_get("#{_1}Job").queue_adapter = adapter }
 
   def perform(job) = ActiveJob::Base.execute(JSON.parse(job.select { |key, _| key.is_a?(String) }.to_json))
 
@@ -110,6 +109,39 @@ RSpec.describe "Recomputing in jobs" do
       expect([Recommendable.status, rows_of(:snapshot)]).to eq([builds, 0])
     end
 
+    it "waits longer for a slow queue before it starts another sharded build" do
+      jobs = dispatch
+      connection.update("UPDATE recommendable_builds SET updated_at = #{connection.quote(1.hour.ago)}")
+      expect(dispatch).to be_empty
+      jobs.each { perform(_1) }
+      expect(Recommendable.status.size).to eq(1)
+    end
+
+    it "lets a job that was killed on another machine take its own build over" do
+      recommend
+      job = Recommendable::RecomputeJob.perform_later
+      details = { host: "gone", pid: 1, job: job.job_id }.to_json
+      store = Recommendable::Registry.all.first.store(nil)
+      store.builds.insert(state: "running", token: "t", format_version: 1, details:)
+      take.each { perform(_1) }
+      expect(Recommendable.status.size).to eq(1)
+    end
+
+    it "tries again after the database refuses its claim" do
+      first, *others = dispatch
+      faults = [ActiveRecord::LockWaitTimeout]
+      fault = ->(event) { raise faults.pop if faults.any? && event.payload[:sql].include?("SET details") }
+      ActiveSupport::Notifications.subscribed(fault, "sql.active_record") { perform(first) }
+      (take + others).each { perform(_1) }
+      expect([faults, Recommendable.status.size]).to eq([[], 1])
+    end
+
+    it "leaves no snapshot behind when the queue is down" do
+      queue.define_singleton_method(:enqueue) { |_job| raise IOError }
+      expect { Recommendable::BuildJob.perform_now("User", "books", nil, nil) }.to raise_error(IOError)
+      expect([rows_of(:snapshot), status]).to match([0, /failed.*IOError/])
+    end
+
     it "does not mix in the work of a worker with other options" do
       job = dispatch.first
       recommend(shards: 3, metric: :cosine)
@@ -118,7 +150,7 @@ RSpec.describe "Recomputing in jobs" do
     end
 
     it "runs on an inline queue" do
-      ActiveJob::Base.queue_adapter = :inline
+      use :inline
       Recommendable::RecomputeJob.perform_later
       expect(user(1).similar_users.size).to eq(10)
     end

@@ -11,7 +11,7 @@ RSpec.describe "Reading the rows as they are now" do
       expect(scored(book(1).similar_books(live: true))).to list({ 3 => 0.718787, 2 => 0.513436, 4 => 0.140028 })
       expect(scored(user(1).similar_users(live: true))).to list({ 3 => 0.751921, 2 => 0.157419 })
       add Book, [7]
-      expect([3, 2].map { user(1).similarity_to(user(_1)) }).to match([0.778851, 0.250113].map { be_within(1e-5).of(_1) })
+      expect([3, 2].map { [_1, user(1).similarity_to(user(_1))] }).to list({ 3 => 0.778851, 2 => 0.250113 })
       rate 1 => { 7 => 5 }
       expect(book(7).similar_books(live: true).where(id: ..3).ids).to eq([2, 3, 1])
     end
@@ -24,8 +24,8 @@ RSpec.describe "Reading the rows as they are now" do
         rate random_ratings(20, 3, density: 1, seed: 2)
         Rating.insert_all([{ user_id: 999, book_id: 5, stars: 5 }, { user_id: 1, book_id: 999, stars: 5 }])
         Recommendable.recompute
-        [*Book.where(id: [1, 5, 9, 20, 33]).map { [_1, :similar_books] }, [user(1), :similar_users], [user(30), :similar_users]]
-          .each do |record, name|
+        [*Book.where(id: [1, 5, 9, 20, 33]), user(1), user(30)].each do |record|
+          name = :"similar_#{record.class.table_name}"
           expected = scored(record.public_send(name).limit(100))
           expect(scored(record.public_send(name, live: true).limit(100))).to list(expected)
           expected.last(1).each { |id, score| expect(record.similarity_to(id)).to be_within(1e-6).of(score) }

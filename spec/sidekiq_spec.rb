@@ -4,7 +4,9 @@ RSpec.describe "With Sidekiq and Redis", :processes do
   include Agreement
   include Library
 
-  before { skip "redis-server is missing. Run bin/setup --servers" unless system("which redis-server", out: File::NULL) }
+  before do
+    skip "redis-server is missing. Run bin/setup --servers" unless system("which redis-server", out: File::NULL)
+  end
 
   # The first worker to write a shard's similar users then hangs, and leaves its pid and its job behind.
   def prepare(app)
@@ -54,7 +56,7 @@ RSpec.describe "With Sidekiq and Redis", :processes do
 
           # Sidekiq's own recovery of a killed job is in its paid edition, so it is delivered again from here.
           workers.start
-          app.run "2.times { ActiveJob::Base.deserialize(#{job.inspect}).tap { _1.send(:deserialize_arguments_if_needed) }.enqueue }"
+          app.run "2.times { ActiveJob::Base.deserialize(#{job.inspect}).enqueue }"
           workers.wait_until("both have run") { File.readlines("#{app.folder}/performed").size == 11 }
         end
       end

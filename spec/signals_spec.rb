@@ -22,7 +22,9 @@ RSpec.describe "Signals in the macro's block" do
   end
 
   def rows(model, *rows)
-    rows.each { |row| model.insert(%i[user_id book_id amount created_at list_id].zip(row).to_h.reverse_merge(created_at: nil)) }
+    rows.each do |row|
+      model.insert(%i[user_id book_id amount created_at list_id].zip(row).to_h.reverse_merge(created_at: nil))
+    end
   end
 
   # The score that user 1 gave each book, read off its distance from book 9, which they gave a known one.
@@ -36,9 +38,11 @@ RSpec.describe "Signals in the macro's block" do
     it "adds up weighted signals, with repeats summed in the database" do
       shop do
         signal :purchase_books, score: :amount, weight: 5
+        signal :pick_books, score: :amount, scale: :log
         signal :view_books, scale: :log, weight: 0.5
       end
-      rows Purchase, [1, 1, 2], [1, 1, 1], [1, 2, 1], [1, 9, 4], [1, 5, nil]
+      rows Purchase, [1, 1, 2], [1, 1, 1], [1, 2, 1], [1, 9, 4], [1, 1, nil]
+      rows Pick, [1, 5, nil]
       rows View, *[[1, 2]] * 30, [1, 3], [nil, 3], [1, 77]
       Recommendable.config.batch_size = 7
       expect_scores({ 1 => 15, 2 => 5 + Math.log(31) / 2, 3 => Math.log(2) / 2 }, beside: 20)
@@ -103,7 +107,8 @@ RSpec.describe "Signals in the macro's block" do
 
     it "splits by the time of the latest event" do
       shop { signal :view_books }
-      rows View, *(1..6).flat_map { |id| (1..3).map { [id, _1 + id % 2 * 3, nil, (id == 6 && _1 == 3 ? 1 : 9).days.ago] } }
+      rows View, *[*1..6].product([1, 2, 3]).map { |id, nth| [id, nth + id % 2 * 3, nil, 9.days.ago] }
+      rows View, [6, 3, nil, 1.day.ago]
       expect(Recommendable.evaluate(User, split: :time, holdout: 0.05)).to have_attributes(users: 1, recall: 1)
     end
   end
@@ -115,6 +120,8 @@ RSpec.describe "Signals in the macro's block" do
       /the block has no singal.*Did you mean :signal/ => proc { singal :view_books },
       /no association :veiw_books. Did you mean :view_books/ => proc { signal :veiw_books },
       /half_life: needs a timestamp/ => proc { signal :view_books, half_life: 1.day, timestamp: false },
+      /take weight: only beside a signal/ => proc { likes :view_books, weight: 2 },
+      /no association :winner/ => proc { comparisons :views },
       /picks has no column "position"/ => proc { rankings :pick_books }
     }.each do |message, block|
       it "says #{message.source}" do
@@ -123,8 +130,9 @@ RSpec.describe "Signals in the macro's block" do
     end
 
     it "refuses options that would be ignored" do
-      expect { shop(score: :amount) { signal :view_books } }.to raise_error(/score: does not go on a macro whose block/)
-      expect { User.acts_as_recommendable(:books, engine: :sql) { signal :view_books } }.to raise_error(/not take a block/)
+      views = proc { signal :view_books }
+      expect { shop(score: :amount, &views) }.to raise_error(/score: :amount does not go with this block/)
+      expect { User.acts_as_recommendable(:books, engine: :sql, &views) }.to raise_error(/engine: :sql does not go/)
     end
 
     it "refuses signals about different things" do

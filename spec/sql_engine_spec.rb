@@ -76,17 +76,19 @@ RSpec.describe "engine: :sql" do
     end
 
     it "keeps text keys, scopes and tenants" do
-      table :users, shop_id: :integer
+      table :profiles, shop_id: :integer
       table :tickers, { id: :string }, shop_id: :integer
       table :holdings, user_id: :integer, ticker_id: :string, sold: :boolean
       model(:Ticker)
       model(:Holding) { belongs_to :ticker }
       model :User do
+        self.table_name = "profiles"
         has_many :holdings, -> { where(sold: false) }
         acts_as_recommendable :tickers, through: :holdings, engine: :sql, metric: :jaccard, tenant: :shop_id
       end
       User.insert_all([{ id: 1, shop_id: 1 }, { id: 2, shop_id: 2 }])
-      Ticker.insert_all({ "007" => 1, "7" => 1, "a,'b  @rated\\1" => 1, "sold" => 1, "far" => 2 }.map { { id: _1, shop_id: _2 } })
+      shops = { "007" => 1, "7" => 1, "a,'b  @rated\\1" => 1, "sold" => 1, "far" => 2 }
+      Ticker.insert_all(shops.map { |id, shop_id| { id:, shop_id: } })
       Holding.insert_all([1, 2].product(Ticker.ids).map { { user_id: _1, ticker_id: _2, sold: _2 == "sold" } })
       Recommendable.recompute
       expect(scored(Ticker.find("007").similar_tickers)).to list({ "7" => 1, "a,'b  @rated\\1" => 1 })
@@ -115,6 +117,15 @@ RSpec.describe "engine: :sql" do
       [2571, *Book.ids.sample(20, random: Random.new(1))].each do |id|
         expect_same_list(scored(book(id).similar_books(live: true).limit(100)), lists.fetch(id.to_s))
       end
+    end
+  end
+
+  on_databases(:postgresql) do
+    it "says why it cannot keep to a statement timeout" do
+      library(engine: :sql, scope: -> { where("pg_sleep(0.05) IS NOT NULL AND stars > 0 * random()") })
+      rate Library::CLASSIC
+      connection.execute("SET statement_timeout = 40")
+      expect { Recommendable.recompute }.to raise_error(Recommendable::LimitError, /reads all ratings.*native engine/m)
     end
   end
 

@@ -6,8 +6,7 @@ module Recommendable
     # Who receives a method (a user, an item, or the class of either), and the recommender's method behind it.
     Accessor = Struct.new(:receiver, :operation)
 
-    USUAL_NAMES =
-      /\A(similar_|similarity_to|recommended_|popular_items|explain_recommendation|predicted_rating|likely_to_like|taste_)/
+    USUAL_NAMES = /\A(similar|recommended_|popular_items|explain_recommendation|predicted_rating|likely_to_like|taste_)/
 
     class << self
       # Defines the method if some recommender offers it to the receiver.

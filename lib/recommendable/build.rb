@@ -61,7 +61,10 @@ module Recommendable
     def tasks = details.fetch(:tasks, [])
 
     # Of a running build's tasks, or else of its phase.
-    def fraction = tasks.any? ? tasks.sum { _1[:done] ? 1 : _1.fetch(:fraction, 0) }.fdiv(tasks.size) : details[:fraction].to_f
+    def fraction
+      shares = (tasks.presence || [details]).map { _1[:done] ? 1 : _1[:fraction].to_f }
+      shares.sum.fdiv(shares.size)
+    end
 
     def maker = tasks.any? ? "#{tasks.size} jobs" : "process #{details[:pid]} on #{details[:host]}"
 

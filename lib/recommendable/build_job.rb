@@ -10,9 +10,7 @@ module Recommendable
     discard_on BusyError
 
     def perform(*target)
-      Target.find(*target) do |found|
-        found.recommender.shards > 1 ? Recompute::Dispatch.new(found).run : Recompute.new(found, Reporters::Quiet.new).run
-      end
+      Target.find(*target) { (_1.recommender.shards > 1 ? Recompute::Dispatch : Recompute).new(_1).run(job: job_id) }
     end
   end
 end

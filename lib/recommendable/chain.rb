@@ -17,7 +17,11 @@ module Recommendable
     class << self
       # Declares the association if the model has only the one that it goes +through+.
       def reflection(model, name, through: nil, **source)
-        association(model, through || name) && model.has_many(name, through:, **source) unless model.reflect_on_association(name)
+        unless model.reflect_on_association(name)
+          rows = association(model, through || name)
+          source.each_value { association(rows.klass, _1) }
+          model.has_many(name, through:, **source)
+        end
         reflection = Internals.reflection(model, name)
         return reflection if reflection.through_reflection?
 
@@ -29,6 +33,8 @@ module Recommendable
         scope = model.default_scoped
         scope if scope.joins_values.any? || scope.left_outer_joins_values.any? || scope.eager_loading?
       end
+
+      def table_name(table) = table.try(:table_name) || table.try(:name)
 
       def conditions(node) = node.is_a?(Arel::Nodes::And) ? node.children.flat_map { conditions(_1) } : [node]
 
@@ -71,11 +77,10 @@ module Recommendable
       step.belongs_to?
     end
 
-    # The association's own scopes, each with the model that it narrows.
-    def scopes = @reflection.chain.flat_map { |step| [step.klass].product(step.constraints) }
+    def steps = @reflection.chain
 
     # Whether the joins are sure to be the same at any time.
-    def unscoped? = scopes.empty? && models.all? { _1.default_scoped.values.empty? }
+    def unscoped? = steps.all? { _1.constraints.empty? } && models.all? { _1.default_scoped.values.empty? }
 
     # Whether the association says more about the items than their model does.
     def narrows_items? = @reflection.constraints.any?
@@ -83,7 +88,7 @@ module Recommendable
     private
 
     def link_to(model, before, join)
-      return unless join.right && (join.left.try(:table_name) || join.left.name) == model.table_name
+      return unless join.right && Chain.table_name(join.left) == model.table_name
 
       tie = Chain.conditions(join.right.expr).grep(Arel::Nodes::Equality).find do |equality|
         [equality.left, equality.right].map { _1.try(:relation)&.name } == [join.left.name, before.name]

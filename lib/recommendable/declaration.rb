@@ -11,10 +11,8 @@ module Recommendable
       score: { "a column's name" => Symbol, "Arel.sql(...)" => String }
     }.freeze
     OPINION = { **READING.except(:score), **WEIGHT }.freeze
-    AMOUNT = {
-      **READING, **WEIGHT,
-      scale: %i[linear log], half_life: { "a duration, such as 30.days" => ->(time) { time.is_a?(Numeric) && time > 0 } }
-    }.freeze
+    DURATION = { "a duration, such as 30.days" => ->(time) { time.is_a?(Numeric) && time.to_f.positive? } }.freeze
+    AMOUNT = { **READING, **WEIGHT, scale: %i[linear log], half_life: DURATION }.freeze
     MOST_FIELDS = 100
 
     # One column of the items, or of an association of theirs.
@@ -28,6 +26,8 @@ module Recommendable
       @fields = []
       block&.arity == 1 ? yield(self) : block && instance_exec(&block)
     end
+
+    def amounts? = signals.any? { _1.rule == :amounts }
 
     def signal(association, **options) = add(:amounts, association, options, AMOUNT)
 
@@ -69,12 +69,13 @@ module Recommendable
       Check.all(options, { from: NAME, **WEIGHT })
       raise OptionError, "#{kind} needs the name of a column" if names.empty?
 
-      names.each { @fields << Field.new(kind, Check.one(kind, _1, NAME).to_s, options[:from], options.fetch(:weight, 1)) }
+      from, weight = options[:from], options.fetch(:weight, 1)
+      names.each { @fields << Field.new(kind, Check.one(kind, _1, NAME).to_s, from, weight) }
       raise OptionError, "content can have #{MOST_FIELDS} fields at most" if fields.size > MOST_FIELDS
     end
 
     def method_missing(name, *)
-      words = Declaration.public_instance_methods(false) - %i[signals fields]
+      words = Declaration.public_instance_methods(false) - %i[signals fields amounts?]
       raise OptionError, "the block has no #{name}, only #{words.sort.join(", ")}.#{Check.hint(name, words)}"
     end
 

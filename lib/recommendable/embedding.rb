@@ -8,7 +8,7 @@ module Recommendable
 
     def initialize(dataset, options)
       Check.all(options, RULES)
-      @settings = { feedback: dataset.feedback, **Options::MODEL_DEFAULTS.slice(:factors), seed: Options::SEED, **options }
+      @settings = Options.settings({ feedback: dataset.feedback }, scored: true).merge(options)
       @native = Native::Embedding.fit(dataset.native, Options.native(@settings))
     end
 

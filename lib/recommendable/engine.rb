@@ -7,6 +7,10 @@ module Recommendable
   module Engine
     PAGES = { "" => :overview, "/explore" => :explore, "/quality" => :quality, "/map" => :map }.freeze
 
-    def self.call(env) = Dashboard::Controller.action(PAGES.fetch(env["PATH_INFO"].chomp("/"), :missing)).call(env)
+    # Other paths are left to the app's later routes.
+    def self.call(env)
+      page = PAGES[env["PATH_INFO"].chomp("/")] or return [404, { ActionDispatch::Constants::X_CASCADE => "pass" }, []]
+      Dashboard::Controller.action(page).call(env)
+    end
   end
 end

@@ -44,7 +44,7 @@ module Recommendable
 
     # Yields now and then, so that the caller can give up.
     def ranking(settings, changes = {}, &progress)
-      ranker = fit(Native::Ranker, settings.merge(changes), &progress)
+      ranker = Prototypes.fit(Native::Ranker, @train, settings.merge(changes), &progress)
       figures = Native.ranking_quality(ranker, @train, @test, native(settings), &progress)
       figures.merge(@protocol.slice(:k), settings.merge(changes).slice(:algorithm))
     ensure
@@ -55,10 +55,8 @@ module Recommendable
 
     def figures(settings, opinions) = { **ranking(settings), **(opinions ? predictions(settings) : {}) }
 
-    def fit(model, settings, &progress) = Prototypes.from(@train, settings) { model.fit(_1, native(settings), &progress) }
-
     def predictions(settings)
-      predictor = fit(Native::Predictor, settings)
+      predictor = Prototypes.fit(Native::Predictor, @train, settings)
       errors(predictor, settings)
     ensure
       predictor&.release

@@ -6,15 +6,14 @@ require_relative "export/table"
 module Recommendable
   # The stored neighbors as rows of (record, neighbor, score), after a tenant if the recommender has them.
   class Export
-    PARTS = %i[similar_items similar_users].freeze
     LISTS_AT_A_TIME = 200
 
     attr_reader :side
 
     def initialize(recommender, part, tenant = Tenancy::ALL)
       @recommender = recommender
-      @part = Check.one(:part, part, PARTS & recommender.parts)
-      @side = part == :similar_items ? recommender.items : recommender.users
+      @part = Check.one(:part, part, Parts::SIMILAR & recommender.parts)
+      @side = recommender.side(part)
       @tenant = tenant
     end
 

@@ -4,7 +4,7 @@ module Recommendable
   # Whether a build had enough ratings, and what to do if not.
   class Health
     # +spread+ counts the records with 0 ratings, with 1, with 2 to 3, with 4 to 7, and so on.
-    Finding = Struct.new(:title, :figure, :share, :worrying, :advice, :spread, keyword_init: true) do
+    Finding = Struct.new(:title, :figure, :share, :worrying, :advice, :spread) do
       def to_s = "#{title.downcase}: #{figure}#{". #{advice}" if worrying}"
     end
 
@@ -12,9 +12,9 @@ module Recommendable
     FEW_BINS = 3
     ADVICE = {
       users: "Users with so few get mostly popular items. Add signals such as views, or ask new users for favorites.",
-      items: "Items with so few are hard to place. Blend in their content with text or tags, or add signals such as views.",
-      lonely: "Nobody rated these along with another item. Blend in content, or lower min_overlap: or min_score:.",
-      one_rater: "Such a list reflects, and can reveal, one person's taste. Set min_overlap: 2 or more, or blend in content."
+      items: "Items with so few are hard to place. Blend in their text or tags, or add signals such as views.",
+      lonely: "No other item's ratings go with theirs. Blend in content, or lower min_overlap: or min_score:.",
+      one_rater: "Such a list can reveal one person's taste. Set min_overlap: 2 or more, or blend in content."
     }.freeze
 
     def initialize(build)
@@ -36,16 +36,15 @@ module Recommendable
     def spread(side)
       spread = @figures[side] or return
       few = spread.first(FEW_BINS).sum.fdiv(spread.sum)
-      figure = format("%<mean>.1f on average, and %<few>s have under 4", mean: @build.ratings.fdiv(spread.sum), few: percent(few))
-      Finding.new(title: "Ratings per #{side.to_s.singularize}", figure:, share: few, worrying: few > 0.5,
-                  advice: ADVICE[side], spread:)
+      figure = "#{@build.ratings.fdiv(spread.sum).round(1)} on average, and #{percent(few)} have under 4"
+      Finding.new("Ratings per #{side.to_s.singularize}", figure, few, few > 0.5, ADVICE[side], spread)
     end
 
     def share(name, title, count)
       return unless count && @build.counts[:items].positive?
 
       share = count.fdiv(@build.counts[:items])
-      Finding.new(title:, figure: "#{Summary.number(count)} (#{percent(share)})", share:, worrying: share > 0.2, advice: ADVICE[name])
+      Finding.new(title, "#{Summary.number(count)} (#{percent(share)})", share, share > 0.2, ADVICE[name])
     end
 
     def percent(share) = "#{(share * 100).round}%"

@@ -15,7 +15,7 @@ module Recommendable
       @dataset = dataset.native
       @settings = Options.settings({ feedback: dataset.feedback, **options }, scored: true)
       @limit = options.fetch(:limit, Options::LIMIT)
-      parts = Options.parts(options, @settings)
+      parts = Parts.of(options, @settings)
       ranker if parts.include?(:recommendations)
       predictor if options.key?(:build) && parts.include?(:predictions)
     end
@@ -42,11 +42,11 @@ module Recommendable
     def ranker = @ranker ||= fit(Native::Ranker)
 
     def predictor
-      Options.require_opinions(@settings)
+      Parts.require_opinions(@settings)
       @predictor ||= fit(Native::Predictor)
     end
 
-    def fit(model) = Prototypes.from(@dataset, @settings) { model.fit(_1, Options.native(@settings)) }
+    def fit(model) = Prototypes.fit(model, @dataset, @settings)
 
     def history(user_id) = Native::History.of_user(@dataset, user_id)
 

@@ -35,10 +35,6 @@ module Recommendable
     EMBEDDING = { vectors: [true, false], clusters: 1..10_000 }.freeze
     CONTENT = { blend: 0.01..1e6 }.freeze
 
-    EMBEDDED = %i[item_vectors user_vectors item_clusters user_clusters].freeze
-    PARTS = (%i[similar_items similar_users recommendations predictions] + EMBEDDED).freeze
-    SIDES = PARTS.grep(/item|user/).to_h { [_1, _1.match?(/item/) ? :items : :users] }.freeze
-
     # All that the SQL engine can do, where the native one can do more.
     IN_SQL = {
       metric: %i[weighted_pearson pearson cosine jaccard], missing: %i[zero], search: %i[auto exact],
@@ -46,10 +42,7 @@ module Recommendable
       vectors: [false], clusters: [], prototypes: [], shards: [1]
     }.freeze
 
-    OUTPUT = {
-      limit: 1..100_000,
-      build: { "some of #{PARTS.inspect}" => ->(parts) { Array(parts).each { Check.one(:build, _1, PARTS) }.any? } }
-    }.freeze
+    OUTPUT = { limit: 1..100_000, build: Parts::RULE }.freeze
 
     # Where a setting is nil, the core derives it from the data.
     MODEL_DEFAULTS = {
@@ -82,18 +75,6 @@ module Recommendable
         settings.merge(threads: config.threads, simd: config.simd, memory_limit: config.memory_limit)
       end
 
-      def parts(options, settings)
-        parts = Array(options.fetch(:build) { usual_parts(options, settings) }).uniq
-        require_opinions(settings) if parts.include?(:predictions)
-        parts
-      end
-
-      def require_opinions(settings)
-        return if settings[:feedback] == :explicit
-
-        raise OptionError, "predicted ratings need scores that are opinions (feedback: :explicit)"
-      end
-
       def ratings(options, scored:)
         feedback = options.fetch(:feedback, scored ? :explicit : :implicit)
         # Without scores a pair counts 1, however often it occurs.
@@ -120,18 +101,11 @@ module Recommendable
 
       def search(options)
         if options[:selection] == :clusters && options[:prototypes].to_i > MOST_CLUSTER_PROTOTYPES
-          raise OptionError, "selection: :clusters takes up to #{MOST_CLUSTER_PROTOTYPES} prototypes. Use :random for more"
+          raise OptionError, "selection: :clusters takes up to #{MOST_CLUSTER_PROTOTYPES} prototypes"
         end
 
         defaults = { search: :auto, recall: RECALL, prototypes: nil, selection: :random }
         { **defaults, **options.slice(*defaults.keys), seed: SEED }
-      end
-
-      def usual_parts(options, settings)
-        return IN_SQL[:build] if options[:engine] == :sql
-
-        unwanted = { /predictions/ => settings[:feedback] == :explicit, /vectors/ => options[:vectors], /clusters/ => options[:clusters] }
-        unwanted.inject(PARTS) { |parts, (name, wanted)| wanted ? parts : parts.grep_v(name) }
       end
 
       def check_sql(options)

@@ -3,6 +3,11 @@
 module Recommendable
   # The +prototypes:+ option: a few users who stand for all.
   module Prototypes
+    # What is popular is still counted among all.
+    def self.fit(model, dataset, settings, &progress)
+      from(dataset, settings) { model.fit(_1, Options.native(settings.merge(whole: dataset)), &progress) }
+    end
+
     # Yields the ratings to learn from.
     def self.from(dataset, settings)
       subset = dataset.prototypes(Options.native(settings)) if settings[:prototypes]

@@ -65,6 +65,8 @@ module Recommendable
       keys.empty? ? relation.none : relation
     end
 
+    def head = Ranking.new(keys.first(FEW), scores.first(FEW), side, score_name)
+
     def table = Arel::Table.new("#{score_name}s")
 
     def join_sql

@@ -38,7 +38,7 @@ module Recommendable
 
     def store(tenant) = Store.new(model, name, tenancy.label(tenant))
 
-    def parts = @parts ||= Options.parts(all_options, settings)
+    def parts = @parts ||= Parts.of(all_options, settings)
 
     def limit = options.fetch(:limit, Options::LIMIT)
 
@@ -72,6 +72,7 @@ module Recommendable
     def check
       Check.all(options, RULES)
       check_declaration
+      check_weights
       parts
       Check.all(options[:candidates], Candidates::LISTS.index_with(LAMBDA)) if options[:candidates].is_a?(Hash)
       [model, *loaded_item_model].each { Side.refuse_composite(_1) if Internals.composite_declared?(_1) }

@@ -39,14 +39,14 @@ module Recommendable
       end
     end
 
-    def initialize(target, reporter)
+    def initialize(target, reporter = Reporters::Quiet.new)
       @target = target
       @reporter = reporter
     end
 
-    def run
+    def run(job: nil)
       @reporter.started(@target)
-      build = Recompute.announce(@target) { Store::Lease.hold(@target.store) { build(_1) } }
+      build = Recompute.announce(@target) { Store::Lease.hold(@target.store, job:) { build(_1) } }
       build.tap { @reporter.finished(@target, _1) }
     end
 

@@ -18,7 +18,8 @@ module Recommendable
       recommenders = Registry.select(model, name)
       several = Target.each(recommenders, tenant, on_error: proc {}).many?
       Recompute.all(recommenders, tenant:, reporter: Reporters::Quiet.new) do |target|
-        several ? BuildJob.perform_later(*target.arguments) : BuildJob.perform_now(*target.arguments)
+        job = BuildJob.new(*target.arguments)
+        several ? job.enqueue : job.tap { _1.job_id = job_id }.perform_now
       end
     end
   end

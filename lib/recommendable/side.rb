@@ -24,15 +24,14 @@ module Recommendable
 
     def integer? = column.type == :integer
 
+    def to_s = "#{model.base_class}.#{key}"
+
     def attribute = model.arel_table[key]
 
     def field = Source::Field.key(attribute, column, self)
 
     # The part that holds its similar lists.
     def list = :"similar_#{name}"
-
-    # The part that holds its vectors or its clusters.
-    def part(kind) = :"#{name.to_s.singularize}_#{kind}"
 
     # A key as it comes back from the store's bytes.
     def stored_key(bytes) = keys_of([bytes.dup.force_encoding(Encoding::UTF_8)]).first

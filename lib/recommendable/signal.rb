@@ -13,7 +13,9 @@ module Recommendable
       @options = options
     end
 
-    def reflection = Chain.reflection(@model, @association, **@options.slice(:through, :source).transform_values(&:to_sym))
+    def reflection
+      Chain.reflection(@model, @association, **@options.slice(:through, :source).transform_values(&:to_sym))
+    end
 
     def chain = @chain ||= Chain.new(@model, reflection, options[:through]&.to_sym)
 

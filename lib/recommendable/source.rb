@@ -1,8 +1,6 @@
 # frozen_string_literal: true
 
-%w[batches columns context corpus derived field friends history neighborhood query ranges rated reader self_join].each do |name|
-  require_relative "source/#{name}"
-end
+Dir.glob("#{__dir__}/source/*.rb").each { require _1 }
 
 module Recommendable
   # One tenant's rows in the app's tables, and the ways to read them. The database packs each batch into one string,
@@ -15,10 +13,9 @@ module Recommendable
       @tenant = tenant
     end
 
-    # All ratings, with any content, for a build. Yields the fraction read. Times cost memory, and only a split by time
-    # needs them.
+    # All ratings, with any content, for a build. Yields the fraction read.
     def dataset(timed: false, &progress)
-      for_everyone { Corpus.new(self).blend(Reader.new(self).all(timed:, &progress), recommender.settings, &progress) }
+      for_everyone { Corpus.new(self).blend(Reader.new(self, &progress).all(timed:), recommender.settings, &progress) }
     end
 
     def history = recommender.explaining { History.new(queries, duplicates) }
@@ -32,10 +29,18 @@ module Recommendable
     end
 
     # The users or items that count.
-    def records(side)
-      tenancy = recommender.tenancy
-      records = tenancy.narrow(tenancy.lift(side.model.default_scoped), @tenant)
-      Internals.flatten_includes(records.except(:select, :order, :limit, :offset, :distinct, :lock))
+    def records(side) = rows(side.model)
+
+    def rows(model)
+      rows = recommender.tenancy.then { _1.narrow(_1.lift(model.default_scoped), @tenant) }
+      Internals.flatten_includes(rows.except(:select, :order, :limit, :offset, :distinct, :lock))
+    end
+
+    # Whether one statement can reach the users, the items and the ratings.
+    def joinable? = [recommender.model, *recommender.steps.map(&:klass)].map(&:connection_pool).uniq.one?
+
+    def require_joinable(option)
+      raise OptionError, "#{option} needs the users, the items and the ratings in one database" unless joinable?
     end
 
     # Rows arrive in no order, so "last" can only go by time.

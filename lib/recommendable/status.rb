@@ -18,7 +18,7 @@ module Recommendable
     def underway
       return unless running
 
-      return "#{silence}; the next one cleans up" if Store::Lease.abandoned?(running)
+      return silence if Store::Lease.abandoned?(running)
 
       "being recomputed by #{running.maker} since #{time(running.started_at)}#{progress}"
     end
@@ -34,9 +34,10 @@ module Recommendable
     end
 
     def silence
-      return "a recompute by #{running.maker} died" if running.tasks.empty?
+      return "a recompute by #{running.maker} died; the next one cleans up" if running.tasks.empty?
 
-      "a recompute has stalled, with no word from its jobs since #{time(running.updated_at)}#{progress}"
+      "a recompute has stalled, with no word from its jobs since #{time(running.updated_at)}#{progress}. " \
+        "If they are lost, bin/rails recommendable:recompute replaces it"
     end
 
     def progress

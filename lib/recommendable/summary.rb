@@ -37,7 +37,7 @@ module Recommendable
     end
 
     def search(search)
-      format(", by a partitioned search with %.0f%% recall", search[:recall] * 100) if search in { search: "partitioned" }
+      ", by a partitioned search with #{(search[:recall] * 100).floor}% recall" if search in { search: "partitioned" }
     end
 
     def timings

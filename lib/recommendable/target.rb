@@ -60,7 +60,8 @@ module Recommendable
     # For a job.
     def arguments
       model = recommender.model
-      [model.name, recommender.name, (shard || (model.current_shard if model.current_shard != model.default_shard))&.to_s, tenant]
+      chosen = model.current_shard unless model.current_shard == model.default_shard
+      [model.name, recommender.name, (shard || chosen)&.to_s, tenant]
     end
 
     def to_s = shard ? "#{store} on shard #{shard}" : store.to_s

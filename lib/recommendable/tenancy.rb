@@ -6,6 +6,14 @@ module Recommendable
   class Tenancy
     ALL = Object.new.freeze
 
+    # Within the block, reads take no notice of scopes on the app's current tenant, and go by their own alone.
+    def self.lifting
+      Thread.current[:recommendable_lifting] = true
+      yield
+    ensure
+      Thread.current[:recommendable_lifting] = false
+    end
+
     attr_reader :column
 
     def initialize(recommender)
@@ -43,7 +51,9 @@ module Recommendable
     def lift(relation) = divides?(relation.klass) ? relation.unscope(where: column) : relation
 
     def narrow(relation, tenant)
-      divides?(relation.klass) ? relation.where(column => values(tenant)) : relation
+      return relation unless divides?(relation.klass)
+
+      (Thread.current[:recommendable_lifting] ? lift(relation) : relation).where(column => values(tenant))
     end
 
     # An empty string has the same label as NULL, so the two are one tenant.
@@ -51,7 +61,7 @@ module Recommendable
 
     private
 
-    def models = [@recommender.model, @recommender.item_model, *@recommender.chains.flat_map(&:models)]
+    def models = [@recommender.model, @recommender.item_model, *@recommender.steps.reverse.map(&:klass)]
 
     def own(subject, given)
       own = cast(subject[column])

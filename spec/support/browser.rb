@@ -15,6 +15,7 @@ module Browser
   end
 
   def self.resize(browser, width, height)
-    browser.execute_cdp("Emulation.setDeviceMetricsOverride", width:, height:, deviceScaleFactor: 1, mobile: width < 600)
+    screen = { width:, height:, deviceScaleFactor: 1, mobile: width < 600 }
+    browser.execute_cdp("Emulation.setDeviceMetricsOverride", **screen)
   end
 end

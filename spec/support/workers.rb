@@ -17,7 +17,8 @@ class Workers
       %i[configure_server configure_client].each { |side| Sidekiq.send(side) { _1.redis = { url: "unix://#{socket}" } } }
       ActiveJob::Base.queue_adapter = :sidekiq
     RUBY
-    @pids << spawn("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", chdir: app.folder, out: File::NULL)
+    options = ["--port", "0", "--unixsocket", socket, "--save", ""]
+    @pids << spawn("redis-server", *options, chdir: app.folder, out: File::NULL)
     wait_until("Redis starts") { File.socket?(socket) }
   end
 

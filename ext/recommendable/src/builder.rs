@@ -1,15 +1,17 @@
 //! `Native::Builder`: takes ratings a batch at a time.
 
+use std::thread::{self, JoinHandle};
+
 use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*,
 };
-use recommendable_core::Memory;
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::input::batch::{self, Shape};
 use recommendable_core::keys::OwnedKey;
+use recommendable_core::{self as core, Memory};
 
 use crate::dataset::Dataset;
-use crate::errors::{error, guarded};
+use crate::errors::{error, guarded, raised};
 use crate::held::Held;
 use crate::options::{Options, variant};
 use crate::{background, convert};
@@ -25,45 +27,63 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Builder", free_immediately)]
-struct Builder(Held<dataset::Builder>);
+struct Builder(Held<State>);
+
+/// A batch is parsed on a thread of its own, while the database packs the next.
+enum State {
+    Idle(Box<dataset::Builder>),
+    Parsing(JoinHandle<core::Result<Box<dataset::Builder>>>),
+}
 
 impl Builder {
     fn new(closed: bool, memory_limit: usize) -> Self {
-        Self(Held::new(dataset::Builder::new(closed, Memory(memory_limit))))
+        Self(Held::new(State::Idle(Box::new(dataset::Builder::new(closed, Memory(memory_limit))))))
+    }
+
+    /// Waits for the last batch, and raises what was wrong with it.
+    fn take(&self, ruby: &Ruby) -> Result<Box<dataset::Builder>, Error> {
+        match self.0.take(ruby)? {
+            State::Idle(builder) => Ok(builder),
+            State::Parsing(thread) => raised(ruby, thread.join()),
+        }
+    }
+
+    fn parse(
+        &self,
+        ruby: &Ruby,
+        work: impl FnOnce(&mut dataset::Builder) -> core::Result<()> + Send + 'static,
+    ) -> Result<(), Error> {
+        let mut builder = self.take(ruby)?;
+        let thread = thread::Builder::new().spawn(move || work(&mut builder).map(|()| builder));
+        let thread = thread.map_err(|cause| error(ruby, "LimitError", format!("could not start a thread: {cause}")))?;
+        self.0.put(State::Parsing(thread));
+        Ok(())
     }
 
     fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
         let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
-        this.0.with(ruby, |builder| {
-            guarded(ruby, || batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
-        })?
+        this.parse(ruby, move |builder| batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
     }
 
-    fn add_batch(
-        ruby: &Ruby,
-        this: &Self,
-        ratings: RString,
-        rows: usize,
-        score: bool,
-        time: bool,
-    ) -> Result<(), Error> {
-        let ratings = convert::bytes(ratings);
-        this.0.with(ruby, |builder| {
-            guarded(ruby, || batch::each_rating(&ratings, rows, Shape { score, time }, |rating| builder.add(rating)))
-        })?
+    fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, score: bool, time: bool) -> Result<(), Error> {
+        let (batch, shape) = (convert::bytes(batch), Shape { score, time });
+        this.parse(ruby, move |builder| batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)))
     }
 
     /// Rows are arrays, all `width` long.
     fn add_rows(ruby: &Ruby, this: &Self, rows: RArray, width: usize) -> Result<(), Error> {
-        let before = this.0.with(ruby, |builder| builder.rows())?;
-        let rows = (0..rows.len()).map(|row| Row::new(ruby, rows.entry(row as isize)?, width, before + row + 1));
-        let rows = rows.collect::<Result<Vec<_>, _>>()?;
-        this.0.with(ruby, |builder| guarded(ruby, || rows.iter().try_for_each(|row| builder.add(row.rating()))))?
+        let mut builder = this.take(ruby)?;
+        for position in 0..rows.len() {
+            let row = Row::new(ruby, rows.entry(position as isize)?, width, builder.rows() + 1)?;
+            guarded(ruby, || builder.add(row.rating()))?;
+        }
+        this.0.put(State::Idle(builder));
+        Ok(())
     }
 
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
         let options = Options(ruby, options);
-        let (builder, duplicates) = (this.0.take(ruby)?, options.variant("duplicates")?);
+        let (builder, duplicates) = (this.take(ruby)?, options.variant("duplicates")?);
         background::run(&options, move |progress| builder.finish(duplicates, progress)).map(Dataset::new)
     }
 }

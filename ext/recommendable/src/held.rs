@@ -31,6 +31,10 @@ impl<T> Held<T> {
         value.ok_or_else(|| released(ruby))
     }
 
+    pub fn put(&self, value: T) {
+        *self.lock() = Some(value);
+    }
+
     pub fn release(&self) {
         self.lock().take();
     }

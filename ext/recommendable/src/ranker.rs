@@ -57,7 +57,8 @@ impl Ranker {
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
         let settings = options.model()?;
-        let fit = move |progress: &_| models::Ranker::fit(&dataset, &settings, progress);
+        let whole = options.get::<&Dataset>("whole")?.0.get(ruby)?;
+        let fit = move |progress: &_| models::Ranker::fit(&dataset, &whole, &settings, progress);
         background::run(&options, fit).map(Self::new)
     }
 

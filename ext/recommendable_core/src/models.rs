@@ -4,6 +4,7 @@
 
 mod als;
 mod blended;
+mod friends;
 mod history;
 mod item_lists;
 mod popular;

@@ -20,9 +20,14 @@ module Recommendable
         relation.select(Arel.sql("#{pack(values)}, COUNT(*)")).to_sql
       end
 
-      # Returns that string and the number of rows, for each of some such statements.
-      def read_packed(statements)
-        select_packed(statements).map { |packed, rows| [packed || "", rows] }
+      # Returns that string and the number of rows, for each of some such statements. +heavy+ ones group far more rows
+      # than they return.
+      def read_packed(statements, heavy: false)
+        within_limits { select_packed(statements, heavy).map { |packed, rows| [packed || "", rows] } }
+      end
+
+      def within_limits
+        yield
       rescue ActiveRecord::StatementInvalid => e
         timed_out?(e) ? raise(Oversized, e.message) : raise
       end
@@ -35,21 +40,29 @@ module Recommendable
       def text_node(node) = Arel.sql(text(compile(node)))
 
       # A key that is held in a column of another type than its side's.
-      def as_key(sql, side) = side.integer? ? "CAST(#{sql} AS #{self.class::INTEGER})" : text(sql)
+      def key_node(node, side)
+        side.integer? ? Arel.sql("CAST(#{compile(node)} AS #{self.class::INTEGER})") : text_node(node)
+      end
 
       # A score as a double.
       def number(field) = compile(field.node).then { double(field.kind == :boolean ? spell(_1, :boolean) : _1) }
+
+      # False for NULL and NaN too.
+      def finite(sql) = "#{sql} BETWEEN -1e50 AND 1e50"
 
       # A time in seconds since 1970, and until now.
       def epoch(field) = field.kind == :time ? double(seconds(compile(field.node))) : number(field)
 
       def age(field) = "(#{field.kind == :time ? double(seconds(time(Time.now))) : Time.now.to_f} - #{epoch(field)})"
 
-      # For each record among the ratings of a +slice+, and each that shares a rater with it in the table "rated": the sum
-      # of their products, and their overlap.
+      # A subquery that is worked out once, and not merged into each that uses it.
+      def materialized(sql) = sql
+
+      # For each record in a +slice+ of the table _rated, and each that shares a rater with it: the sum of their
+      # products, and their overlap.
       def pair_sums(slice, _key_column)
         "SELECT x.record, y.record AS neighbor, SUM(x.score * y.score) AS products, COUNT(*) AS overlap " \
-          "FROM (#{slice}) AS x JOIN rated AS y ON y.rater = x.rater GROUP BY x.record, y.record"
+          "FROM (#{slice}) AS x JOIN _rated AS y ON y.rater = x.rater GROUP BY x.record, y.record"
       end
 
       # Whether IN takes a subquery with a LIMIT.
@@ -77,7 +90,7 @@ module Recommendable
 
       def timed_out?(error) = error.is_a?(ActiveRecord::QueryCanceled) || error.is_a?(ActiveRecord::StatementTimeout)
 
-      def select_packed(statements) = connection.select_rows(statements.join(" UNION ALL "), Store::LABEL)
+      def select_packed(statements, _heavy) = connection.select_rows(statements.join(" UNION ALL "), Store::LABEL)
 
       def time(time) = quote(time)
 

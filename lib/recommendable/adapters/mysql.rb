@@ -5,7 +5,9 @@ module Recommendable
     # MySQL 8 and MariaDB 10.6 and later, which have JSON_TABLE.
     class MySQL < Base
       # Set for one statement, to leave the session as it was. max_allowed_packet still caps the result.
-      CONCAT_LIMIT = "group_concat_max_len = #{2**30}".freeze
+      SETTINGS = ["group_concat_max_len = #{2**30}"].freeze
+      # Groups that spill to disk take several times as long.
+      ROOM = ["tmp_table_size = #{2**28}", "max_heap_table_size = #{2**28}", "sort_buffer_size = #{2**26}"].freeze
       EFFECTIVE_LIMIT = "LEAST(@@max_allowed_packet, @@group_concat_max_len)"
       MARIADB_TIMEOUT = 1969
 
@@ -13,7 +15,21 @@ module Recommendable
 
       def double(sql) = "((#{sql}) + 0e0)"
 
+      def bytewise(sql) = "CAST(#{sql} AS BINARY)"
+
+      def materialized(sql) = "#{sql} LIMIT #{2**62}"
+
       def limit_in_subquery? = false
+
+      # The server would hang up with no word of why. Only the members of a cluster can make so long a list.
+      def insert_lists(table, build_id, kind, rows)
+        bytes = 2 * rows.sum { _1.last.bytesize }
+        if bytes > 3 * Store::Lists::CHUNK_BYTES && bytes + 65_536 > connection.show_variable("max_allowed_packet").to_i
+          raise LimitError, "a list of #{kind} needs a max_allowed_packet of over #{bytes}. Raise that, or clusters:"
+        end
+
+        super
+      end
 
       def delete_some(table, condition, limit) = "DELETE FROM #{table} WHERE #{condition} LIMIT #{limit}"
 
@@ -29,19 +45,20 @@ module Recommendable
       def pack(values) = "GROUP_CONCAT(#{values.map { "IFNULL(#{_1}, '')" }.join(", ',', ")})"
 
       # GROUP_CONCAT stops silently at its limit, so a batch that comes near it is not trusted.
-      def select_packed(statements)
+      def select_packed(statements, heavy)
         statements.map do |sql|
-          limit, packed, rows = super([with_concat_limit(sql.sub("SELECT", "SELECT #{EFFECTIVE_LIMIT},"))]).first
+          sql = with(heavy ? SETTINGS + ROOM : SETTINGS, sql.sub("SELECT", "SELECT #{EFFECTIVE_LIMIT},"))
+          limit, packed, rows = super([sql], heavy).first
           next [packed, rows] if rows.zero? || (packed && packed.bytesize < limit - 1024)
 
           raise Oversized, "a batch of #{rows} rows is over max_allowed_packet"
         end
       end
 
-      def with_concat_limit(sql)
-        return "SET STATEMENT #{CONCAT_LIMIT} FOR #{sql}" if connection.mariadb?
+      def with(settings, sql)
+        return "SET STATEMENT #{settings.join(", ")} FOR #{sql}" if connection.mariadb?
 
-        sql.sub("SELECT", "SELECT /*+ SET_VAR(#{CONCAT_LIMIT}) */")
+        sql.sub("SELECT", "SELECT /*+ #{settings.map { "SET_VAR(#{_1})" }.join(" ")} */")
       end
 
       # IFNULL would print a FLOAT with six digits.

@@ -7,25 +7,27 @@ module Recommendable
       COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
       COPY_TRAILER = "\xFF\xFF".b.freeze
 
-      INTEGER = "bigint"
       MOST_BATCHES = 8
 
-      # It runs the branches of a UNION ALL side by side, and stays in the caller's session as other connections would not.
+      # Its workers take the branches of a UNION ALL side by side. Further connections would do the same, but would not
+      # share the caller's transaction, search path or row security settings.
       def batches_at_once = (2 * Recommendable.config.threads).clamp(..MOST_BATCHES)
 
       def double(sql) = "CAST(#{sql} AS float8)"
 
-      def as_key(sql, side) = "CAST(#{sql} AS #{side.integer? ? INTEGER : side.column.sql_type})"
+      def key_node(node, side) = Arel.sql("CAST(#{compile(node)} AS #{side.integer? ? :bigint : side.column.sql_type})")
+
+      def bytewise(sql) = %(#{text(sql)} COLLATE "C")
 
       # Grouping all pairs at once would spill to disk. One record's sums stay in cache, and arrays feed them quickest.
       def pair_sums(slice, key_column)
         <<~SQL.squish.sub("@slice") { slice }
-          WITH slice AS (@slice),
-            baskets AS (SELECT rater, array_agg(record::#{key_column.sql_type}) AS records, array_agg(score) AS scores
-                        FROM rated WHERE rater IN (SELECT rater FROM slice) GROUP BY rater),
-            raters AS (SELECT record, array_agg(ROW(score, records, scores)) AS baskets
-                       FROM slice JOIN baskets USING (rater) GROUP BY record)
-          SELECT record, neighbor, products, overlap FROM raters, LATERAL (
+          WITH _slice AS (@slice),
+            _baskets AS (SELECT rater, array_agg(record::#{key_column.sql_type}) AS records, array_agg(score) AS scores
+                        FROM _rated WHERE rater IN (SELECT rater FROM _slice) GROUP BY rater),
+            _raters AS (SELECT record, array_agg(ROW(score, records, scores)) AS baskets
+                       FROM _slice JOIN _baskets USING (rater) GROUP BY record)
+          SELECT record, neighbor, products, overlap FROM _raters, LATERAL (
             SELECT neighbor, SUM(x * y) AS products, COUNT(*) AS overlap FROM (
               SELECT x, unnest(records) AS neighbor, unnest(scores) AS y
               FROM unnest(baskets) AS basket(x float8, records #{key_column.sql_type}[], scores float8[])

@@ -9,6 +9,8 @@ module Recommendable
       # Text in a column of numbers is no number, where a cast would make it 0.
       def double(sql) = "CASE WHEN typeof(#{sql}) IN ('integer', 'real') THEN CAST(#{sql} AS real) END"
 
+      def bytewise(sql) = "#{sql} COLLATE BINARY"
+
       def insert_lists(table, build_id, kind, rows)
         Internals.with_driver(connection) do |driver|
           sql = "INSERT INTO #{table} #{LIST_COLUMNS} VALUES (#{build_id}, #{quote(kind)}, ?, ?)"

@@ -13,24 +13,20 @@ module Recommendable
         return Rails.env.development? unless @rule
 
         by_tenant? ? targets.any? : @rule.call(@request) == true
+      rescue Error
+        # Someone who has not been let in is told nothing, not even that the tables are missing.
+        false
       end
 
-      # Tenants are taken from the builds, which is quicker than from the app's tables.
       def targets
-        @targets ||= Target.to_enum(:each_shard, Registry.all).flat_map do |recommender, shard|
-          tenants(recommender).select { !by_tenant? || @rule.call(@request, _1) == true }
-                              .map { Target.new(recommender, shard, _1) }
+        @targets ||= Target.each(Registry.all, Tenancy::ALL).select do |target|
+          !by_tenant? || @rule.call(@request, target.tenant) == true
         end
       end
 
       private
 
       def by_tenant? = @rule&.parameters&.size == 2
-
-      def tenants(recommender)
-        labels = recommender.options[:tenant] ? recommender.store(nil).siblings.map(&:tenant).sort : []
-        labels.flat_map { recommender.tenancy.select(_1) }.presence || [nil]
-      end
     end
   end
 end

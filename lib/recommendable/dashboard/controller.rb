@@ -26,14 +26,14 @@ module Recommendable
       def overview
         @page = param(:page).to_i.clamp(0, @targets.size / TARGETS_A_PAGE)
         @more = @targets.size > (@page + 1) * TARGETS_A_PAGE
-        @statuses = @targets.drop(@page * TARGETS_A_PAGE).first(TARGETS_A_PAGE).map { |one| one.enter { Status.new(one) } }
+        @statuses = @targets[@page * TARGETS_A_PAGE, TARGETS_A_PAGE].map { |one| one.enter { Status.new(one) } }
         show
       end
 
       def explore
         @explorer = Explorer.new(@target)
         @side = @explorer.side(param(:side))
-        @query = param(:q)
+        @query = param(:q).strip
         @records = param(:id).empty? ? @explorer.search(@side, @query) : @explorer.find(@side, param(:id))
         show
       end
@@ -48,19 +48,12 @@ module Recommendable
         show
       end
 
-      def missing = say("There is no such page.", 404)
-
       private
 
-      # Nothing is said to someone who may not enter, not even an error.
       def guard
         HEADERS.each { |name, value| response.set_header(name, value) }
         access = Access.new(request)
-        return forbid unless begin
-          access.allowed?
-        rescue Error
-          false
-        end
+        return forbid unless access.allowed?
         return head(:method_not_allowed, allow: "GET, HEAD") unless request.get? || request.head?
 
         @targets = access.targets
@@ -73,10 +66,10 @@ module Recommendable
         return say("There is no such recommender.", 404) unless @target
 
         with_tenant = Recommendable.config.with_tenant if @target.recommender.options[:tenant]
-        @target.enter { with_tenant ? with_tenant.call(@target.tenant, &page) : yield }
+        @target.enter { with_tenant ? with_tenant.call(@target.tenant, &page) : Tenancy.lifting(&page) }
       end
 
-      def param(name) = params[name].then { _1.is_a?(String) ? _1.delete("\0").strip : "" }
+      def param(name) = params[name].then { _1.is_a?(String) ? _1.delete("\0") : "" }
 
       def show = render(action_name, formats: :html)
 

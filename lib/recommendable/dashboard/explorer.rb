@@ -23,12 +23,12 @@ module Recommendable
       def find(side, key)
         return [] if side.integer? && !key.match?(/\A-?\d+\z/)
 
-        side.keys_of([key]).compact.then { side.load(@source.records(side), _1).values }
+        side.keys_of([key]).compact.then { side.load(own(side), _1).values }
       end
 
       # By key or by part of a name. With no words, some to start from.
       def search(side, words)
-        records = @source.records(side).order(side.key).limit(ROWS)
+        records = own(side).order(side.key).limit(ROWS)
         return (side.name == :items && leading(ROWS).presence) || records.to_a if words.empty?
 
         pattern = "%#{side.model.sanitize_sql_like(words, "!")}%"
@@ -57,6 +57,18 @@ module Recommendable
       end
 
       private
+
+      # Of a table that all tenants share, only the records that are in this one's ratings.
+      def own(side)
+        records = @source.records(side)
+        return records if @recommender.tenancy.then { _1.column.nil? || _1.divides?(side.model) }
+
+        rated = @source.queries.map do |query|
+          column, key = (side.name == :users ? query.user : query.item).beside(side)
+          key.in(query.relation.select(column).arel)
+        end
+        records.where(rated.inject(:or))
+      end
 
       def read(operation, *arguments) = @recommender.read(operation, *arguments, tenant: @tenant)
     end

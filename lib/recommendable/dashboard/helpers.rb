@@ -6,12 +6,12 @@ module Recommendable
     module Helpers
       def page_path(page, **query)
         query = { target: (@target.to_s if @targets&.many?), **query }.compact_blank.to_query
-        [request.script_name.to_s + Engine::PAGES.key(page), query].compact_blank.join("?").presence || "/"
+        ["#{request.script_name}#{Engine::PAGES.key(page)}".presence || "/", query].compact_blank.join("?")
       end
 
       def record_label(record)
         rule = Recommendable.config.dashboard_label
-        label = rule ? rule.call(record) : Explorer::NAMES.filter_map { record[_1].presence if record.has_attribute?(_1) }.first
+        label = rule ? rule.call(record) : record.attributes.values_at(*Explorer::NAMES).find(&:present?)
         # A new String, since one that is marked as safe would pass as HTML.
         String.new((label || "#{record.class.name} #{record.id}").to_s, encoding: Encoding::UTF_8).scrub.truncate(120)
       end
@@ -26,7 +26,7 @@ module Recommendable
 
       def age(time)
         unit, count = ActiveSupport::Duration.build((Time.now - time).to_i.clamp(1..)).parts.first
-        tag.time("#{count} #{unit.to_s.singularize.pluralize(count)} ago", datetime: time.utc.iso8601, title: time.utc.to_s)
+        tag.time("#{count} #{unit.to_s.singularize.pluralize(count)} ago", datetime: time.iso8601, title: time.utc.to_s)
       end
 
       # A bar as long as +value+ is a share of +most+.

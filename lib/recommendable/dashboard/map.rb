@@ -25,10 +25,8 @@ module Recommendable
       # { number => prototype }, for the clusters that get a color.
       def prototypes
         @prototypes ||= begin
-          numbers = points.filter_map(&:cluster).tally.sort_by { |number, size| [-size, number] }.first(COLORS).map(&:first)
-          all = stored? ? @recommender.read(:all_clusters, @side.model, @side, tenant: @target.store.tenant) : @clusters
-          chosen = all.select { numbers.include?(_1.number) }
-          chosen.to_h { [_1.number, stored? ? _1.prototype : @records[_1.prototype]] }.compact
+          numbers = points.filter_map(&:cluster).tally.min_by(COLORS) { |number, size| [-size, number] }.map(&:first)
+          members(numbers.sort).transform_values { |keys| load(keys).values_at(*keys).compact.first }.compact
         end
       end
 
@@ -41,7 +39,17 @@ module Recommendable
         return found if found.any?
 
         keys = @lists.page(:similar_items, token: nil, limit: ITEMS).keys.map { @side.stored_key(_1) }
-        @side.load(@target.source.records(@side), keys)
+        load(keys)
+      end
+
+      def load(keys) = @side.load(@target.source.records(@side), keys)
+
+      # { number => the keys nearest the centre }
+      def members(numbers)
+        return @clusters.to_h { [_1.number, _1.members.first(1)] }.slice(*numbers) unless stored?
+
+        lists = @lists.fetch(Store::Lists.members(:item_clusters), numbers).transform_keys(&:to_i).slice(*numbers)
+        lists.transform_values { Ranking.unpack(_1, @side, :similar_score).head.keys }
       end
 
       def place(lists)

@@ -10,51 +10,58 @@ module Recommendable
 
       def taste_vector(record, tenant: nil)
         part, side = embedded(:vectors, record.class)
-        store(tenancy.of(record, tenant)).lists.fetch(part, [*side.key_of(record)]).values.first&.then { Native.unpack(_1).last }
+        lists = fetch(store(tenancy.of(record, tenant)), part, [*side.key_of(record)])
+        lists.values.first&.then { Native.unpack(_1).last }
       end
 
       # Pairs of a key and a vector, for the records that still exist within the class's scope.
       def taste_vectors(klass, tenant: nil)
         part, side = embedded(:vectors, klass)
-        tenant = tenancy.of(nil, tenant)
+        tenant, shard = tenancy.of(nil, tenant), klass.current_shard
         scope = tenancy.narrow(klass.all, tenant).except(:order, :limit, :offset)
-        Enumerator.new do |vectors|
-          store(tenant).lists.each_page(part, VECTORS_AT_A_TIME) do |lists|
-            keys = scope.where(side.key => lists.keys.map { side.stored_key(_1) }).distinct.pluck(side.key)
-            keys.sort.each { vectors << [_1, Native.unpack(lists.fetch(Store::Lists.key(_1))).last] }
+        Enumerator.new do |all|
+          Target.on_shard((shard unless shard == klass.current_shard)) do
+            store(tenant).lists.each_page(part, VECTORS_AT_A_TIME) { vectors(_1, side, scope).each(&all) }
           end
         end
+      end
+
+      def vectors(lists, side, scope)
+        vectors = lists.to_h { |key, list| [side.stored_key(key), Native.unpack(list).last] }
+        vectors.slice(*scope.where(side.key => vectors.keys).pluck(side.key).sort).to_a
       end
 
       def taste_cluster(record, tenant: nil)
         part, side = embedded(:clusters, record.class)
         tenant = tenancy.of(record, tenant)
         store = store(tenant)
-        store.consistently do |token|
-          number = store.lists.fetch(part, [*side.key_of(record)], token:).values.flat_map { Native.unpack(_1).first }
-          members = store.lists.fetch(Store::Lists.members(part), number, token:)
-          clusters(members, side, visible(side, side.list, record, tenant)).first
+        found = store.consistently do |token|
+          number = store.lists.fetch(part, [*side.key_of(record)], token:).values.map { Native.unpack(_1).dig(0, 0) }
+          store.lists.fetch(Store::Lists.members(part), number, token:)
         end
+        log_absence(store, part) if found.blank?
+        clusters(found.to_h, side, visible(side, side.list, record, tenant)).first
       end
 
-      def taste_clusters(klass, tenant: nil) = all_clusters(klass, embedded(:clusters, klass).last, tenant:)
-
-      def all_clusters(klass, side, tenant:)
-        part = side.part(:clusters)
+      def taste_clusters(klass, tenant: nil)
+        part, side = embedded(:clusters, klass)
         tenant = tenancy.of(nil, tenant)
         members = store(tenant).lists.page(Store::Lists.members(part), token: nil)
+        log_absence(store(tenant), part) if members.empty?
         clusters(members, side, visible(side, side.list, nil, tenant, klass.all))
       end
 
       def clusters(members, side, scope)
-        members.map { |number, list| Cluster.new(number.to_i, Ranking.unpack(list, side, :similar_score).relation(scope, nil)) }
-               .sort_by(&:number)
+        members.transform_keys(&:to_i).sort.map do |number, list|
+          ranking = Ranking.unpack(list, side, :similar_score)
+          Cluster.new(number, ranking.relation(scope, nil), ranking.head.relation(scope, nil))
+        end
       end
 
-      # Where users are also the items, they are taken as users.
+      # The part and the side. Where users are also the items, they are taken as users.
       def embedded(kind, klass)
         side = users && klass <= model ? users : items
-        part = side.part(kind)
+        part = :"#{side.name.to_s.singularize}_#{kind}"
         return [part, side] if parts.include?(part)
 
         option = kind == :vectors ? "vectors: true" : "clusters: #{Options::CLUSTERS}"

@@ -4,6 +4,9 @@ module Recommendable
   class Recommender
     # What a recommender is called, and what its methods are called.
     module Naming
+      TASTE = %i[taste_vector taste_cluster].freeze
+      TASTES = %i[taste_vectors taste_clusters].freeze
+
       # Also its key in the store.
       def name = @name ||= "#{model.name}.#{options.fetch(:as, association)}"
 
@@ -34,29 +37,26 @@ module Recommendable
 
       def users_name = model.name.demodulize.underscore.pluralize
 
-      def operations = content_alone? ? item_operations : item_operations.merge(user_operations)
+      def operations
+        all = { item: item_operations, items: named(:similar_items_for, :recommended_for, :popular_items, *TASTES) }
+        content_alone? ? all : all.merge(user: user_operations, users: named(*TASTES))
+      end
 
       def item_operations
-        {
-          item: {
-            **["similar_items", "similar_#{association}", *options[:as]].index_with(:similar_items),
-            **%i[taste_vector taste_cluster].index_with(&:itself), similarity_to: :item_similarity
-          },
-          items: %i[similar_items_for recommended_for popular_items taste_vectors taste_clusters].index_with(&:itself)
-        }
+        similar = ["similar_items", "similar_#{association}", *options[:as]].index_with(:similar_items)
+        { **similar, **named(*TASTE), similarity_to: :item_similarity }
       end
 
       def user_operations
         {
-          user: {
-            **["similar_users", "similar_#{users_name}"].index_with(:similar_users),
-            **["recommended_items", "recommended_#{association}"].index_with(:recommended_items),
-            **%i[explain_recommendation predicted_rating predicted_ratings likely_to_like?].index_with(&:itself),
-            **%i[taste_vector taste_cluster].index_with(&:itself), similarity_to: :user_similarity
-          },
-          users: %i[taste_vectors taste_clusters].index_with(&:itself)
+          **["similar_users", "similar_#{users_name}"].index_with(:similar_users),
+          **["recommended_items", "recommended_#{association}"].index_with(:recommended_items),
+          **named(:explain_recommendation, :predicted_rating, :predicted_ratings, :likely_to_like?, *TASTE),
+          similarity_to: :user_similarity
         }
       end
+
+      def named(*operations) = operations.index_with(&:itself)
     end
   end
 end

@@ -18,7 +18,7 @@ module Recommendable
       end
 
       def predict(user, given, tenant)
-        explaining { Options.require_opinions(settings) }
+        explaining { Parts.require_opinions(settings) }
         tenant = tenancy.of(user, tenant)
         serve(:predictions, tenant) do |predictor, _|
           yield predictor.predict(history(user, tenant), items.keys_of(given)), predictor

@@ -27,6 +27,10 @@ module Recommendable
         friends_of_friends? && part == :recommendations ? yield(Native::Ranker.empty) : log_absence(store, part) && nil
       end
 
+      def fetch(store, part, keys)
+        store.lists.fetch(part, keys).tap { log_absence(store, part, keys.first) if _1.empty? }
+      end
+
       def history(user, tenant)
         steady = options[:tenant].nil? && signals.all?(&:steady?)
         statements = steady ? (@history ||= Source.new(self, nil).history) : Source.new(self, tenant).history

@@ -14,8 +14,7 @@ module Recommendable
         recommend(pool, tenant) do |ranker, shelf|
           next ranker.scores(history(user, tenant), &shelf) unless friends_of_friends?
 
-          friends = friends(tenant)
-          ranker.counted(history(user, tenant), *friends.counts(friends.followed_by(users.key_of(user))))
+          ranker.counted(history(user, tenant), *friends(tenant).of(users.key_of(user)).counts)
         end
       end
 
@@ -25,7 +24,9 @@ module Recommendable
         keys = items.keys_of(given)
         recommend(pool(klass.all, nil, tenant, request), tenant) do |ranker, shelf|
           visitor = Native::History.of_items(keys)
-          friends_of_friends? ? ranker.counted(visitor, *friends(tenant).counts(keys)) : ranker.scores(visitor, &shelf)
+          next ranker.scores(visitor, &shelf) unless friends_of_friends?
+
+          ranker.counted(visitor, *friends(tenant).among(keys).counts)
         end
       end
 
@@ -44,9 +45,11 @@ module Recommendable
       end
 
       def shares(user, key, tenant)
-        return friends(tenant).then { _1.following(key, _1.followed_by(users.key_of(user))) }.index_with(1.0) if friends_of_friends?
+        return friends(tenant).of(users.key_of(user)).following(key).index_with(1.0) if friends_of_friends?
 
-        serve(:recommendations, tenant) { |ranker, shelf| ranker.explain(history(user, tenant), key, &shelf).transpose.to_h }
+        serve(:recommendations, tenant) do |ranker, shelf|
+          ranker.explain(history(user, tenant), key, &shelf).transpose.to_h
+        end
       end
 
       def friends(tenant) = explaining { Source::Friends.new(Source.new(self, tenant)) }

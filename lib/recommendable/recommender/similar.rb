@@ -49,10 +49,8 @@ module Recommendable
 
       def rankings(part, side, subjects, tenant)
         require_part(part)
-        store = store(tenant)
         keys = subjects.map { side.key_of(_1) }
-        lists = store.lists.fetch(part, keys.compact)
-        log_absence(store, part, keys.first) if lists.empty?
+        lists = fetch(store(tenant), part, keys.compact)
         keys.map { |key| Ranking.unpack(lists[Store::Lists.key(key)], side, :similar_score) }
       end
     end

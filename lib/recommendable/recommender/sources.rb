@@ -4,13 +4,13 @@ module Recommendable
   class Recommender
     # Where a recommender's users, items, ratings and content are.
     module Sources
+      WITHOUT_BLOCK = { engine: :sql, algorithm: :friends_of_friends }.freeze
+
       # The macro's own association, unless its block names others. With no association, there is content alone.
       def signals
-        @signals ||= if @declaration.signals.any? || content_alone?
-                       @declaration.signals
-                     else
-                       [Signal.new(model, nil, association, options.slice(*Declaration::READING.keys))]
-                     end
+        return @declaration.signals unless own_association?
+
+        @signals ||= [Signal.new(model, nil, association, options.slice(*Declaration::READING.keys))]
       end
 
       def fields = @declaration.fields
@@ -23,13 +23,27 @@ module Recommendable
 
       def items = @items ||= chains.first&.items || explaining { Side.new(:items, model, model.primary_key) }
 
+      # The association that a field is read through, if any.
+      def reflection_of(field)
+        name = field.from || (field.name if field.kind == :tags && item_model.reflect_on_association(field.name))
+        return unless name
+        return Internals.reflection(item_model, name) unless Chain.association(item_model, name.to_sym).polymorphic?
+
+        raise OptionError, "#{name} is polymorphic, so content cannot be read through it"
+      end
+
+      # Each step of every association that is read.
+      def steps = chains.flat_map(&:steps) + fields.filter_map { reflection_of(_1) }.flat_map(&:chain)
+
+      def side(part) = public_send(Parts.side(part))
+
       def item_model = @item_model ||= content_alone? ? model : explaining { signals.first.reflection.klass }
 
       private
 
       def check_chains(chains)
-        ends = chains.map { |chain| [chain.users, chain.items].map { "#{_1.model.base_class}.#{_1.key}" }.join(" to ") }.uniq
-        raise OptionError, "all signals must lead to the same items, but lead from #{ends.join(" and from ")}" if ends.many?
+        ends = chains.map { "#{_1.users} to #{_1.items}" }.uniq
+        raise OptionError, "all signals must lead to the same items, not #{ends.join(" and ")}" if ends.many?
         return if !friends_of_friends? || chains.first.items.model.base_class == model.base_class
 
         raise OptionError, "algorithm: :friends_of_friends needs an association from #{model} to #{model}"
@@ -40,19 +54,30 @@ module Recommendable
         return { algorithm: :item_knn, build: %i[similar_items recommendations] } if content_alone?
         return {} if @declaration.signals.empty?
 
-        amounts = @declaration.signals.any? { _1.rule == :amounts }
-        amounts ? { feedback: :implicit, duplicates: :sum } : { feedback: :explicit, duplicates: :mean }
+        @declaration.amounts? ? { feedback: :implicit, duplicates: :sum } : { feedback: :explicit, duplicates: :mean }
       end
 
       def check_declaration
-        declared = @declaration.signals.any?
-        raise OptionError, "name an association, or give a block with text, tags or levenshtein" if content_alone? && (fields.empty? || declared)
+        if content_alone? && (fields.empty? || @declaration.signals.any?)
+          raise OptionError, "name an association, or give a block with text, tags or levenshtein"
+        end
 
-        misplaced = options.keys & [*Declaration::READING.keys, :duplicates] if declared || content_alone?
-        raise OptionError, "#{misplaced.first}: does not go on a macro whose block says what is read" if misplaced&.any?
+        refuse_beside_block(options.slice(:vectors, :clusters, :prototypes, :algorithm)) if content_alone?
+        refuse_beside_block(options.slice(*Declaration::READING.keys, :duplicates)) unless own_association?
+        refuse_beside_block(options.select { WITHOUT_BLOCK[_1] == _2 }) if fields.any? || !own_association?
+      end
 
-        lone = { engine: :sql, algorithm: :friends_of_friends }.find { |name, value| options[name] == value }
-        raise OptionError, "#{lone.first}: #{lone.last.inspect} does not take a block" if lone && (declared || fields.any?)
+      def check_weights
+        return if @declaration.amounts? || @declaration.signals.none? { _1.options[:weight] }
+
+        raise OptionError, "opinions are averaged, and take weight: only beside a signal"
+      end
+
+      def own_association? = !content_alone? && @declaration.signals.empty?
+
+      def refuse_beside_block(options)
+        name, value = options.first
+        raise OptionError, "#{name}: #{value.inspect} does not go with this block" if name
       end
     end
   end

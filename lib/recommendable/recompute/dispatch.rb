@@ -2,25 +2,34 @@
 
 module Recommendable
   class Recompute
-    # Starts a build that jobs will finish: reads the ratings once, stores them packed, and enqueues a job for each task.
+    # Starts a build that jobs will finish: stores the ratings packed, and enqueues a job for each task.
     class Dispatch
+      # Seconds to wait for an earlier build's jobs. On a slow queue, a new build would only wait as long.
+      PATIENCE = 6 * 3600
+
       def initialize(target)
         @target = target
         @recommender = target.recommender
       end
 
-      def run
-        Store::Lease.hold(@target.store) do |lease|
+      def run(job: nil)
+        Store::Lease.hold(@target.store, job:, patience: PATIENCE) do |lease|
           output = Output.new(lease, Reporters::Quiet.new)
           InMemory.reading(@target.source, output) { prepare(_1, output) }
           tasks = searches.flat_map { shards(_1) } + others.map { { parts: _1 } }
-          lease.hand_over(output.details.merge(options: @recommender.fingerprint, tasks:)) do
-            tasks.each_index { ShardJob.perform_later(*@target.arguments, lease.token, _1) or raise Error, "a job was not enqueued" }
-          end
+          details = output.details.merge(options: @recommender.fingerprint, tasks:)
+          lease.hand_over(details) { tasks.each_index { enqueue(lease.token, _1) } }
         end
+      ensure
+        # A failure must not leave the snapshot behind.
+        @target.store.builds.prune
       end
 
       private
+
+      def enqueue(token, number)
+        ShardJob.perform_later(*@target.arguments, token, number) or raise Error, "the queue did not take a job"
+      end
 
       # Partitions are planned here, since floats could differ between the workers' CPUs.
       def prepare(engine, output)
@@ -31,14 +40,14 @@ module Recommendable
       # Lists that draw on content or on prototypes are made whole, by one job.
       def searches
         whole = @recommender.fields.any? || @recommender.settings[:prototypes] ? [:similar_items] : []
-        @recommender.parts & (%i[similar_items similar_users] - whole)
+        @recommender.parts & (Parts::SIMILAR - whole)
       end
 
       def shards(part) = Array.new(@recommender.shards) { { parts: [part], shard: [_1, @recommender.shards] } }
 
       # Vectors and clusters share one SVD.
       def others
-        embedded, single = (@recommender.parts - searches).partition { Options::EMBEDDED.include?(_1) }
+        embedded, single = (@recommender.parts - searches).partition { (Parts::VECTORS + Parts::CLUSTERS).include?(_1) }
         [*single.map { [_1] }, embedded].reject(&:empty?)
       end
     end

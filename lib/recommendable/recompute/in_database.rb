@@ -21,6 +21,9 @@ module Recommendable
           @output.lists(:similar_items, similar) if wanted?(:similar_items)
           @output.lists(:similar_users, neighbors(:similar_users)) if wanted?(:similar_users)
         end
+      rescue Adapters::Oversized => e
+        raise LimitError, "each statement of engine: :sql reads all ratings, and one was cut short (#{e.message}). " \
+                          "Allow it more time, or use the native engine"
       end
 
       private
@@ -39,7 +42,7 @@ module Recommendable
       end
 
       def neighbors(part)
-        join = Source::SelfJoin.new(@source, @rated, @recommender.public_send(Options::SIDES[part]))
+        join = Source::SelfJoin.new(@source, @rated, @recommender.side(part))
         @output.note(searches: { part => { search: "exact", recall: 1.0 } })
         rows = @output.phase(part) { join.rows(&_1) }
         rows.to_lists(@recommender.settings[:min_score])

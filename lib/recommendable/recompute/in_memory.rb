@@ -30,7 +30,7 @@ module Recommendable
         in :similar_items | :similar_users then neighbors(part, partition: partition(part))
         in :recommendations then fit(part, Native::Ranker)
         in :predictions then fit(part, Native::Predictor)
-        in :item_vectors | :user_vectors then @output.lists(part, embedding.lists(Options::SIDES[part]))
+        in :item_vectors | :user_vectors then @output.lists(part, embedding.lists(Parts.side(part)))
         in :item_clusters | :user_clusters then clusters(part)
         end
       end
@@ -38,14 +38,14 @@ module Recommendable
       # Decides how a part is searched. Nil stands for an exact search.
       def partition(part)
         dataset = dataset_for(part)
-        partition = @output.phase(part) { dataset.partition(Options::SIDES[part], @settings, &_1) }
+        partition = @output.phase(part) { dataset.partition(Parts.side(part), @settings, &_1) }
         search = { search: partition ? "partitioned" : "exact", recall: partition&.recall || 1.0 }
         partition.tap { @output.note(searches: { part => search }) }
       end
 
       def neighbors(part, **scope)
         dataset = dataset_for(part)
-        lists = @output.phase(part) { dataset.neighbors(Options::SIDES[part], @settings.merge(scope), &_1) }
+        lists = @output.phase(part) { dataset.neighbors(Parts.side(part), @settings.merge(scope), &_1) }
         @output.note(health: { one_rater: dataset.resting_on_one_rater(lists, @settings) }) if part == :similar_items
         @output.lists(part, lists)
       end
@@ -60,12 +60,12 @@ module Recommendable
       def fit(part, model)
         settings = @settings[:algorithm] == :friends_of_friends ? @settings.merge(algorithm: :popular) : @settings
         dataset = dataset_for(part)
-        @output.model(part, @output.phase(part) { model.fit(dataset, settings, &_1) })
+        @output.model(part, @output.phase(part) { model.fit(dataset, settings.merge(whole: @dataset), &_1) })
       end
 
       def clusters(part)
         vectors = embedding
-        assignments, members = @output.phase(part) { vectors.clusters(Options::SIDES[part], @settings, &_1) }
+        assignments, members = @output.phase(part) { vectors.clusters(Parts.side(part), @settings, &_1) }
         @output.lists(part, assignments)
         @output.write_lists(Store::Lists.members(part), members)
       end
@@ -73,11 +73,9 @@ module Recommendable
       def embedding = @embedding ||= @output.phase(:vectors) { Native::Embedding.fit(@dataset, @settings, &_1) }
 
       # Every user needs a list of their own, so similar users cannot do with prototypes.
-      def dataset_for(part)
-        return @dataset if part == :similar_users || !@settings[:prototypes]
+      def dataset_for(part) = @settings[:prototypes] && part != :similar_users ? prototypes : @dataset
 
-        @prototypes ||= @output.phase(:prototypes) { @dataset.prototypes(@settings, &_1) }
-      end
+      def prototypes = @prototypes ||= @output.phase(:prototypes) { @dataset.prototypes(@settings, &_1) }
     end
   end
 end

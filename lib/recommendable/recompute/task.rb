@@ -7,7 +7,7 @@ module Recommendable
     class Task
       SNAPSHOT = :snapshot
 
-      def self.partition(part) = :"partition_#{Options::SIDES.fetch(part)}"
+      def self.partition(part) = :"partition_#{Parts.side(part)}"
 
       def initialize(target, token, number)
         @target = target
@@ -16,7 +16,10 @@ module Recommendable
 
       def run
         @claim.take { |task, options| make(task, options) }
-        Recompute.announce(@target) { @claim.publish { clean_up(_1) } } if @claim.all_done?
+        return unless @claim.all_done?
+
+        build = @claim.publish { clean_up(_1) }
+        Recompute.announce(@target) { build }
       rescue Store::Claim::Lost
         nil
       end
@@ -30,7 +33,7 @@ module Recommendable
 
       def make(task, options)
         recommender, output = @target.recommender, Output.new(@claim, Reporters::Quiet.new)
-        raise OptionError, "this worker has other options than the build began with" if options != recommender.fingerprint
+        raise OptionError, "the build began with other options" if options != recommender.fingerprint
 
         InMemory.with(output.phase(:load) { load(&_1) }, recommender, output) do |engine|
           task[:parts].map(&:to_sym).each do |part|
@@ -49,9 +52,10 @@ module Recommendable
 
       # The snapshot holds every rating, and must not outlive the work.
       def clean_up(build)
-        kinds = [SNAPSHOT, *%i[similar_items similar_users].map { Task.partition(_1) }]
+        kinds = [SNAPSHOT, *Parts::SIMILAR.map { Task.partition(_1) }]
         kinds.each { |kind| @target.store.lists.delete(build.id, kind) { nil } }
-        build.details[:tasks].pluck(:done).inject(build.details.except(:tasks, :host, :pid)) { Output.combine(_1, _2) }
+        details = build.details.except(:tasks, *Store::Lease::HOLDER)
+        build.tasks.pluck(:done).inject(details) { Output.combine(_1, _2) }
       end
     end
   end

@@ -14,10 +14,10 @@ module Recommendable
         def whole(relation, fields) = read([relation], fields).first
 
         # The same for each of several relations, in one statement.
-        def read(relations, fields)
+        def read(relations, fields, heavy: false)
           Adapters.uncached(relations.first.klass) do |connection|
             adapter = Adapters.for(connection)
-            adapter.read_packed(relations.map { adapter.packed_sql(_1, fields) })
+            adapter.read_packed(relations.map { adapter.packed_sql(_1, fields) }, heavy:)
           end
         end
 
@@ -39,10 +39,10 @@ module Recommendable
       end
 
       # Yields packed rows, their number and the fraction done, for ranges of +key+ that are looked up in +table+.
-      def each(key, table, at_once: Adapters.of(table.klass).batches_at_once)
+      def each(key, table, heavy: false)
         ranges = Ranges.new(key, table, @size)
-        ranges.each(at_once) do |conditions|
-          batches = Batches.read(conditions.map(&@rows), @fields)
+        ranges.each(heavy ? 1 : Adapters.of(table.klass).batches_at_once) do |conditions|
+          batches = Batches.read(conditions.map(&@rows), @fields, heavy:)
           batches.each { yield(*_1, ranges.fraction) }.sum(&:last)
         end
         yield(*Batches.whole(@rows.call(key.eq(nil)), @fields), 1.0) unless key.name.to_s == table.klass.primary_key

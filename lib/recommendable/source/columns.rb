@@ -11,7 +11,7 @@ module Recommendable
 
       def initialize(chain, links, options)
         @links = links
-        @named = options.values_at(:position, :list).compact
+        @options = options
         @ratings = links.reverse.drop(chain.pointed_at? ? 1 : 0).find(&:fans_out?) || links.first
         @key = ratings.model.primary_key.then { ratings.table[_1] if ratings.column(_1) }
         @user = key_field(links.first.tie.left, chain.users)
@@ -40,7 +40,8 @@ module Recommendable
 
       # An SQL expression may use any table.
       def use?(link)
-        [score&.node, @timestamp, *@named.map { find(_1) }].compact.any? { [nil, link.table].include?(_1.try(:relation)) }
+        nodes = [score&.node, @timestamp, *@options.values_at(:position, :list).compact.map { find(_1) }]
+        nodes.compact.any? { [nil, link.table].include?(_1.try(:relation)) }
       end
 
       def find(name)

@@ -27,9 +27,10 @@ module Recommendable
 
       # Pairs of a model and a lambda for one of its scopes.
       def scopes
-        chains = @recommender.chains
-        defaults = [@recommender.model, *chains.flat_map(&:models)].map { |model| [model, -> { model.default_scoped }] }
-        defaults + chains.flat_map(&:scopes).map { |model, scope| [model, -> { Internals.apply_scope(model, scope) }] }
+        steps = @recommender.steps
+        defaults = [@recommender.model, *steps.map(&:klass)].uniq.map { |model| [model, -> { model.default_scoped }] }
+        own = steps.flat_map { [_1.klass].product(_1.constraints) }
+        defaults + own.map { |model, scope| [model, -> { Internals.apply_scope(model, scope) }] }
       end
 
       # A new thread has no Current attributes and no thread-local tenant.

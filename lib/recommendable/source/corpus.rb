@@ -40,15 +40,33 @@ module Recommendable
         corpus.finish(Options.native({}), &progress)
       end
 
-      # The relation that has a field, its attribute, and its kind. In an association each row is one tag, and is not split.
+      # The relation that has a field, its attribute, and its kind. In an association each row is one whole tag.
       def locate(field, records)
-        from = field.from || (field.name if field.kind == :tags && @side.model.reflect_on_association(field.name))
-        return [records, @side.model.arel_table[column(@side.model, field.name)], field.kind] unless from
+        reflection = @source.recommender.reflection_of(field)
+        return [records, @side.model.arel_table[column(@side.model, field.name)], field.kind] unless reflection
 
-        model = Chain.association(@side.model, from.to_sym).klass
-        rows = records.joins(from.to_sym)
-        table = rows.arel.join_sources.map(&:left).reverse.find { (_1.try(:table_name) || _1.try(:name)) == model.table_name }
-        [rows, table[field.from ? column(model, field.name) : model.primary_key], field.kind == :tags ? :tag : field.kind]
+        rows, table = join(records, reflection)
+        name = field.from ? column(reflection.klass, field.name) : reflection.klass.primary_key
+        [rows, table[name], field.kind == :tags ? :tag : field.kind]
+      end
+
+      # Default scopes are applied apart, as they are for this tenant. Returns the rows, and the last table.
+      def join(records, reflection)
+        models = reflection.chain.map(&:klass)
+        joins = Internals.joins(@side.model, reflection.name, models.map(&:unscoped))
+        tables = models.map { |model| joins.map(&:left).reverse.find { Chain.table_name(_1) == model.table_name } }
+        conditions = models.zip(tables).filter_map { |model, table| counting(model, table) }
+        [conditions.inject(records.joins(joins), :where), tables.first]
+      end
+
+      def counting(model, table)
+        rows = @source.rows(model)
+        return if rows.values.compact_blank.empty?
+
+        key = [model.primary_key, @source.recommender.tenancy.column].find { model.columns_hash.key?(_1) }
+        raise OptionError, "#{model.table_name} has a default scope, and so needs a primary key" unless key
+
+        table[key].in(rows.select(key).arel)
       end
 
       def column(model, name)

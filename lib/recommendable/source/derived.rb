@@ -26,6 +26,13 @@ module Recommendable
 
       def of_users(keys) = relation(@query.user.in(keys))
 
+      # A ranking needs the other rows of its list.
+      def of_items(keys)
+        own = @query.item.in(keys)
+        relation(@rule == :rankings ? @query.user.node.in(@query.relation(own).select(@query.user.node).arel) : own)
+          .where(item.in(keys))
+      end
+
       def ranges = @query.user_ranges
 
       def history(key) = [relation(@query.user.node.eq(key)), [*fields, time]]
@@ -37,14 +44,15 @@ module Recommendable
       private
 
       def amounts
-        score = @query.columns.score
-        sum = "SUM(#{score ? @adapter.number(score) : 1}#{" * #{decay}" if @options[:half_life]})"
-        @options[:scale] == :log ? "LN(CASE WHEN #{sum} > 0 THEN 1 + #{@adapter.double(sum)} ELSE 1 END)" : sum
+        score = @query.columns.score&.then { @adapter.number(_1) }
+        amount = score ? "CASE WHEN #{@adapter.finite(score)} THEN #{score} END" : @adapter.double("1")
+        sum = "SUM(#{amount}#{" * #{decay}" if @options[:half_life]})"
+        @options[:scale] == :log ? "LN(CASE WHEN #{sum} <= 0 THEN 1 ELSE 1 + #{sum} END)" : sum
       end
 
       # A row with no time, or one in the future, counts in full.
       def decay
-        time = @query.columns.timestamp or raise OptionError, "half_life: needs a timestamp: column"
+        time = timestamp or raise OptionError, "half_life: needs a timestamp: column of times, dates or seconds"
         lives = "(#{@adapter.age(time)} / #{@options[:half_life].to_f})"
         "CASE WHEN #{lives} > #{MOST_HALF_LIVES} THEN 0 WHEN #{lives} > 0 THEN POWER(0.5, #{lives}) ELSE 1 END"
       end
@@ -61,8 +69,10 @@ module Recommendable
         "CASE WHEN #{position} IS NOT NULL THEN 1 - #{ahead} / (2 * COUNT(*) OVER (#{within})) END"
       end
 
+      def timestamp = @query.columns.timestamp&.then { _1 unless %i[string text].include?(_1.type) }
+
       def latest
-        seconds = @query.columns.timestamp&.then { @adapter.epoch(_1) } or return Field.sql("NULL")
+        seconds = timestamp&.then { @adapter.epoch(_1) } or return Field.sql("NULL")
         Field.sql(@rule == :amounts ? "MAX(#{seconds})" : seconds)
       end
     end

@@ -18,7 +18,7 @@ module Recommendable
         new(node, kind)
       end
 
-      def self.time(node, column) = new(node, Field::NUMBERS.fetch(column.type, :time))
+      def self.time(node, column) = new(node, Field::NUMBERS.fetch(column.type, :time), column.type)
 
       def self.sql(sql, kind = :real) = new(Arel::Nodes::Grouping.new(Arel.sql(sql)), kind)
 
@@ -34,6 +34,9 @@ module Recommendable
         nodes = [node, side.attribute]
         type == side.column.type ? nodes : nodes.map { Adapters.of(side.model).text_node(_1) }
       end
+
+      # The same in the type of a side's key.
+      def as_key(side) = type == side.column.type ? node : Adapters.of(side.model).key_node(node, side)
 
       # Whether it is the key of one of a side's +records+.
       def among(side, records) = beside(side).then { |own, key| own.in(records.select(key).arel) }

@@ -5,36 +5,39 @@ module Recommendable
     # Who is followed by the people that someone follows, counted by the database from the rows as they are now.
     class Friends
       def initialize(source)
+        source.require_joinable("algorithm: :friends_of_friends")
+        @min_overlap = source.recommender.settings[:min_overlap]
         @query = source.queries.first
         @side = source.recommender.items
         @people = source.records(@side)
       end
 
-      def followed_by(user) = follows.where(@query.user.in([user])).select(@query.item.node).arel
+      # Takes the friends to be those whom a user follows.
+      def of(user) = among(follows.where(@query.user.in([user])).select(@query.item.as_key(@side)).arel)
 
-      # A batch of people, each with how many of +friends+ follow them. Friends are keys, or a subquery of them.
-      def counts(friends) = count(@query.item, from(friends))
+      # Takes them to be some keys, or a subquery of them.
+      def among(friends)
+        @rows = follows.where(@query.user.among(@side, @people.where(@side.attribute.in(friends))))
+        self
+      end
 
-      # The keys of those among +friends+ who follow one person, in order.
-      def following(person, friends)
-        rows = from(friends).where(@query.item.in([person]))
-        @side.keys_of(rows.distinct.order(@query.user.node).pluck(@query.user.node))
+      # A batch of people, each with how many of the friends follow them.
+      def counts
+        fields = [@query.item, Field.new(@query.user.node.count(true), :integer)]
+        groups = @rows.group(@query.item.node).having(fields.last.node.gteq(@min_overlap))
+        Batches.whole(@query.derive(groups, fields), Field.derived(fields))
+      end
+
+      # The keys of the friends who follow one person, in order.
+      def following(person)
+        keys = @side.keys_of(@rows.where(@query.item.in([person])).distinct.pluck(@query.user.node))
+        keys.size < @min_overlap ? [] : keys.sort
       end
 
       private
 
       # Following oneself makes nobody a friend.
-      def follows = @query.relation.where(@query.user.node.not_eq(@query.item.node))
-
-      def from(friends)
-        existing = @people.where(@side.attribute.in(friends))
-        follows.where(@query.user.among(@side, existing))
-      end
-
-      def count(key, rows)
-        fields = [key, Field.new(@query.user.node.count(true), :integer)]
-        Batches.whole(@query.derive(rows.group(key.node), fields), Field.derived(fields))
-      end
+      def follows = @query.relation.where(@query.user.as_key(@side).not_eq(@query.item.as_key(@side)))
     end
   end
 end

@@ -4,6 +4,8 @@ module Recommendable
   class Source
     # One record's neighbors from the rows as they are now: the core's own search, on just the ratings that bear on it.
     class Neighborhood
+      UNCUT = { min_score: -Float::INFINITY, item_neighbors: 2**32, user_neighbors: 2**32 }.freeze
+
       def initialize(source, side)
         @source = source
         @recommender = source.recommender
@@ -17,8 +19,7 @@ module Recommendable
 
       # Zero for a pair that would be in no list however long.
       def similarity(key, other)
-        every = Options::SIMILARITY[:neighbors].end
-        settings = @recommender.settings.merge(min_score: -Float::INFINITY, item_neighbors: every, user_neighbors: every)
+        settings = @recommender.settings.merge(UNCUT)
         search(key, ratings_of(@side, [key, other]), settings).assoc(other)&.last || 0.0
       end
 
@@ -36,26 +37,29 @@ module Recommendable
         [dataset, lists].compact.each(&:release)
       end
 
-      # All ratings of each record that shares a rater with this one. Most of a table is quicker to read from end to end.
+      # All ratings of each record that shares a rater with this one. Most of a table is quicker to read whole.
       def ratings_around(key)
-        return ratings_of(@side, []) unless @raters
+        return ratings_of(@side, []) unless @raters && @source.joinable?
 
         met = ids(ratings_of(@raters, ids(ratings_of(@side, [key]), @raters)), @side)
-        met.size * 2 > @source.records(@side).count ? @reader.all { nil } : ratings_of(@side, met)
+        met.size * 2 > @source.records(@side).count ? @reader.all : ratings_of(@side, met)
       end
 
       def ids(dataset, side) = dataset.ids(side.name).tap { dataset.release }
 
       def ratings_of(side, keys)
-        @reader.fill do |add|
+        return @reader.all unless @source.joinable?
+
+        @reader.fill do |builder|
           @source.queries.each do |query|
-            Batches.new(query.fields) { rows(query, side, _1) }.each_for(keys) { add.call(_1, _2, query.scored?, false) }
+            batches = Batches.new(query.fields) { rows(query, side, _1) }
+            batches.each_for(keys) { |packed, rows| builder.add_batch(packed, rows, query.scored?, false) }
           end
         end
       end
 
       def rows(query, side, keys)
-        rows = side.name == :users ? query.of_users(keys) : query.relation.where(query.item.in(keys))
+        rows = side.name == :users ? query.of_users(keys) : query.of_items(keys)
         sides = { query.user => @recommender.users, query.item => @recommender.items }
         sides.inject(rows) { |left, (field, own)| left.where(field.among(own, @source.records(own))) }
       end

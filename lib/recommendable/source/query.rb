@@ -25,6 +25,8 @@ module Recommendable
 
       def of_users(keys) = relation(user.in(keys))
 
+      def of_items(keys) = relation(item.in(keys))
+
       # The column by which batches are cut, and its table. A join table with no key of its own is cut by user.
       def ranges = columns.key ? [columns.key, table(columns.ratings)] : user_ranges
 

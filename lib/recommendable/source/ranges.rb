@@ -11,8 +11,8 @@ module Recommendable
         @first, @last = pick(@keys.order(key.asc)), pick(@keys.order(key.desc))
       end
 
-      # Yields the conditions of up to +count+ ranges, for the block to read and return their number of rows. If it finds
-      # them too large, they come again in smaller pieces.
+      # Yields the conditions of up to +count+ ranges, for the block to read and return their number of rows. If it
+      # finds them too large, they come again in smaller pieces.
       def each(count = 1)
         until @reached == @last
           bounds = next_bounds(count)

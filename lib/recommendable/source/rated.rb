@@ -8,6 +8,7 @@ module Recommendable
       MERGES = { sum: "SUM", max: "MAX", mean: "AVG", latest: "AVG" }.freeze
 
       def initialize(source)
+        source.require_joinable("engine: :sql")
         @source = source
         @query = source.queries.first
         @sides = { users: source.recommender.users, items: source.recommender.items }
@@ -16,11 +17,11 @@ module Recommendable
 
       def counts
         @counts ||= begin
-          rows, keyed, kept, scored = stages.map { count(_1.select("1").to_sql) }
+          rows, named, kept, scored = stages.map { count(_1.select("1").to_sql) }
           ratings = count("SELECT 1 FROM (#{select(stages.last)}) AS unmerged GROUP BY users, items")
           { **@sides.transform_values { @source.records(_1).distinct.count(_1.key) },
-            ratings:, rows:, duplicates: scored - ratings, null_key: rows - keyed, no_score: kept - scored,
-            orphaned: keyed - kept }
+            ratings:, rows:, duplicates: scored - ratings, null_key: rows - named, no_score: kept - scored,
+            orphaned: named - kept }
         end
       end
 
@@ -28,15 +29,18 @@ module Recommendable
       def to_sql
         return select(stages.last) if counts[:duplicates].zero?
 
-        "SELECT users, items, #{MERGES.fetch(@source.duplicates)}(score) AS score FROM #{contenders} GROUP BY users, items"
+        merged = "#{MERGES.fetch(@source.duplicates)}(score)"
+        "SELECT users, items, #{merged} AS score FROM #{contenders} GROUP BY users, items"
       end
 
       # Rows of a key, its number of ratings and their sum.
       def totals(side)
         fields = [side.field.at(Arel.sql("record")), Field.sql("ratings", :integer), Field.sql("total")]
-        sql = "SELECT #{side.name} AS record, COUNT(*) AS ratings, SUM(score) AS total FROM (#{to_sql}) AS rated GROUP BY 1"
-        Batches.whole(@query.from(sql), fields)
+        Batches.whole(@query.from(grouped(side)), fields)
       end
+
+      # The most ratings that any one record has.
+      def most(side) = (@most ||= {})[side] ||= values("SELECT MAX(ratings) FROM (#{grouped(side)}) AS totals").first
 
       # The scores at even steps from the least to the greatest.
       def quantiles(count)
@@ -44,29 +48,34 @@ module Recommendable
         values("SELECT MIN(score) FROM (#{tiles}) AS tiles GROUP BY tile").map(&:to_f)
       end
 
-      def values(sql) = Adapters.uncached(@query.model) { _1.select_values(sql, Store::LABEL) }
-
       private
 
-      # All rows, and those left by each reason to skip one. The last test fails for NaN too.
+      def values(sql)
+        @adapter.within_limits { Adapters.uncached(@query.model) { _1.select_values(sql, Store::LABEL) } }
+      end
+
+      def grouped(side)
+        "SELECT #{side.name} AS record, COUNT(*) AS ratings, SUM(score) AS total FROM (#{to_sql}) AS rated GROUP BY 1"
+      end
+
+      # All rows, and those left by each reason to skip one.
       def stages
-        keys = [@query.user, @query.item].zip(@sides.values)
         conditions = [
-          keys.map { |field, _| field.node.not_eq(nil) }.inject(:and),
-          keys.map { |field, side| field.among(side, @source.records(side)) }.inject(:and),
-          Arel.sql("#{score} BETWEEN -1e50 AND 1e50")
+          keyed.map { |field, _| field.node.not_eq(nil) }.inject(:and),
+          keyed.map { |field, side| field.among(side, @source.records(side)) }.inject(:and),
+          Arel.sql(@adapter.finite(score))
         ]
         conditions.inject([@query.relation]) { |all, condition| all << all.last.where(condition) }
       end
 
+      def keyed = [@query.user, @query.item].zip(@sides.values)
+
       def score = @query.columns.score&.then { @adapter.number(_1) } || @adapter.double("1")
 
       def select(rows, *more)
-        keys = [@query.user, @query.item].zip(@sides).map { |field, (name, side)| "#{key(field, side)} AS #{name}" }
+        keys = keyed.map { |field, side| "#{@adapter.compile(field.as_key(side))} AS #{side.name}" }
         rows.select(Arel.sql([*keys, "#{score} AS score", *more].join(", "))).to_sql
       end
-
-      def key(field, side) = @adapter.compile(field.node).then { field.type == side.column.type ? _1 : @adapter.as_key(_1, side) }
 
       def contenders
         recency = @query.recency if @source.duplicates == :latest

@@ -6,31 +6,26 @@ module Recommendable
     class Reader
       USERS_AT_A_TIME = 1000
 
-      def initialize(source)
+      # The block is told the fraction read.
+      def initialize(source, &progress)
         @source = source
-        @recommender = source.recommender
+        @queries = source.queries
+        @progress = progress || proc {}
       end
 
-      # Yields the fraction read.
+      # Times cost memory, and only a split by time needs them.
       def all(timed: false)
-        fill(users: @recommender.users, items: @recommender.items, tick: ->(fraction) { yield fraction }) do |add|
-          @source.queries.each.with_index do |query, done|
-            time = query.time if timed
-            Batches.new([*query.fields, *[time].compact]) { query.relation(_1) }.each(*query.ranges) do |*batch, part|
-              add.call(*batch, query.scored?, !time.nil?)
-              yield (done + part) / @source.queries.size
-            end
-          end
+        fill(users: @source.recommender.users, items: @source.recommender.items) do |builder|
+          @queries.each_with_index { |query, done| add(builder, query, (query.time if timed), done) }
         end
       end
 
-      # Yields a lambda that takes batches. Given sides are declared first, and ratings of other records are skipped.
-      def fill(duplicates: @source.duplicates, tick: proc {}, **sides)
+      # Yields a builder. Any sides that are given are declared first, and ratings of other records are then skipped.
+      def fill(duplicates: @source.duplicates, **sides)
         builder = Native::Builder.new(sides.any?, Recommendable.config.memory_limit)
-        sides.compact.each { |name, side| declare(builder, name, side) { tick.call(0.0) } }
-        yield builder.method(:add_batch)
-        dataset = builder.finish(Options.native({ duplicates: })) { tick.call(1.0) }
-        dataset.tap { settle_repeats(_1) { tick.call(1.0) } }
+        sides.compact.each { |name, side| declare(builder, name, side) }
+        yield builder
+        builder.finish(Options.native({ duplicates: })) { @progress.call(1.0) }.tap { settle_repeats(_1) }
       ensure
         builder&.release
       end
@@ -42,19 +37,26 @@ module Recommendable
         records = @source.records(side)
         Batches.new([side.field]) { records.where(_1) }.each(side.attribute, records) do |keys, rows|
           builder.declare(name, keys, rows)
-          yield
+          @progress.call(0.0)
+        end
+      end
+
+      def add(builder, query, time, done)
+        Batches.new([*query.fields, time].compact) { query.relation(_1) }.each(*query.ranges) do |packed, rows, part|
+          builder.add_batch(packed, rows, query.scored?, !time.nil?)
+          @progress.call((done + part) / @queries.size)
         end
       end
 
       # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read with one.
       def settle_repeats(dataset)
-        query = @source.queries.find(&:recency) or return
+        query = @queries.find(&:recency) or return
 
         dataset.undecided_users.each_slice(USERS_AT_A_TIME) do |users|
           builder = Native::Builder.new(false, Recommendable.config.memory_limit)
           Batches.halving(users) { builder.add_batch(*Batches.whole(*query.repeats(_1)), query.scored?, true) }
           dataset.amend(builder.finish(Options.native({ duplicates: @source.duplicates })))
-          yield
+          @progress.call(1.0)
         end
       end
     end

@@ -21,12 +21,10 @@ module Recommendable
 
       # Yields the fraction done. Returns a dataset with records in the place of users, and neighbors of items.
       def rows
-        keys = %w[record neighbor].map { @side.field.at(Arel.sql(_1)) }
         records = @source.records(@side)
-        batches = Batches.new([*keys, Field.sql("score")], size:) { @source.queries.first.from(sql(records.where(_1))) }
-        Reader.new(@source).fill(users: @side, items: @side, duplicates: :max) do |add|
-          batches.each(@side.attribute, records, at_once: 1) do |packed, rows, fraction|
-            add.call(packed, rows, true, false)
+        Reader.new(@source).fill(users: @side, items: @side, duplicates: :max) do |builder|
+          slices(records).each(@side.attribute, records, heavy: true) do |packed, rows, fraction|
+            builder.add_batch(packed, rows, true, false)
             yield fraction
           end
         end
@@ -34,35 +32,42 @@ module Recommendable
 
       private
 
+      def slices(records)
+        fields = [*%w[record neighbor].map { @side.field.at(Arel.sql(_1)) }, Field.sql("score")]
+        Batches.new(fields, size:) { @source.queries.first.from(sql(records.where(_1).select(@side.key))) }
+      end
+
       def size
         most = (ROWS_A_BATCH * Recommendable.config.batch_size / @neighbors).clamp(1..)
         (@rated.counts.fetch(@side.name) / SLICES).clamp(FEWEST_RECORDS..).clamp(..most)
       end
 
-      # Scores are rounded for the cut, so that equal ones tie whatever the order in which they were added up.
+      # Scores are rounded for the cut, so that equal ones tie whatever the order in which they were added up. Names
+      # start with an underscore, so as not to hide a table of the app.
       def sql(slice)
         <<~SQL.squish.gsub(/@\w+/, parts(slice))
-          WITH rated AS (@rated),
-            totals AS (SELECT record, COUNT(*) AS ratings, SUM(score) AS total, SUM(score * score) AS squares
-                       FROM rated GROUP BY record),
-            profiles AS (SELECT record, ratings, total,
-                                CASE WHEN @spread > 0 THEN SQRT(@spread) END AS deviation FROM totals),
-            pairs AS (@pairs),
-            scored AS (SELECT pairs.record, neighbor, @score * overlap / (overlap + @shrinkage) AS score
-                       FROM pairs JOIN profiles AS x ON x.record = pairs.record JOIN profiles AS y ON y.record = neighbor
-                       WHERE pairs.record <> neighbor AND overlap >= @min_overlap),
-            ranked AS (SELECT record, neighbor, CASE WHEN score > 1 THEN 1 WHEN score < -1 THEN -1
-                                                     WHEN ABS(score) < 1e-12 THEN 0 ELSE score END AS score,
-                              ROW_NUMBER() OVER (PARTITION BY record ORDER BY ROUND(score * 1e9) DESC, neighbor) AS place
-                       FROM scored WHERE score > @min_score)
-          SELECT record, neighbor, score FROM ranked WHERE place <= @neighbors
+          WITH _rated AS (@rated),
+            _totals AS (SELECT record, COUNT(*) AS ratings, SUM(score) AS total, SUM(score * score) AS squares
+                        FROM _rated GROUP BY record),
+            _profiles AS (SELECT record, ratings, total, CASE WHEN @spread > 0 THEN SQRT(@spread) END AS deviation
+                          FROM _totals),
+            _pairs AS (@pairs),
+            _scored AS (SELECT _pairs.record, neighbor, @score * overlap / (overlap + @shrinkage) AS score FROM _pairs
+                        JOIN _profiles AS x ON x.record = _pairs.record JOIN _profiles AS y ON y.record = neighbor
+                        WHERE _pairs.record <> neighbor AND overlap >= @min_overlap),
+            _ranked AS (SELECT record, neighbor, CASE WHEN score > 1 THEN 1 WHEN score < -1 THEN -1
+                                                      WHEN ABS(score) < 1e-12 THEN 0 ELSE score END AS score,
+                               ROW_NUMBER() OVER (PARTITION BY record ORDER BY ROUND(score * 1e9) DESC, @key) AS place
+                        FROM _scored WHERE score > @min_score)
+          SELECT record, neighbor, score FROM _ranked WHERE place <= @neighbors
         SQL
       end
 
       def parts(slice)
         {
-          rated:, spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
-          pairs: @adapter.pair_sums("SELECT * FROM rated WHERE record IN (#{slice.select(@side.key).to_sql})", @side.column),
+          rated: @adapter.materialized(rated), spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
+          pairs: @adapter.pair_sums("SELECT * FROM _rated WHERE record IN (#{slice.to_sql})", @side.column),
+          key: @side.field.kind == :text ? @adapter.bytewise("neighbor") : "neighbor",
           shrinkage: @settings[:shrinkage].to_f, min_score: @settings[:min_score].to_f.clamp(-2.0..)
         }.transform_keys { "@#{_1}" }
       end
@@ -79,10 +84,7 @@ module Recommendable
         "score - CASE WHEN COUNT(*) #{record} = #{count} THEN MIN(score) #{record} ELSE 0 END"
       end
 
-      def shifted?
-        @full ||= @rated.values("SELECT 1 FROM (#{@rated.to_sql}) AS r GROUP BY #{@side.name} HAVING COUNT(*) = #{count} LIMIT 1")
-        @settings[:metric] == :pearson && @full.any?
-      end
+      def shifted? = @settings[:metric] == :pearson && @rated.most(@side) == count
 
       def count = @rated.counts.fetch(@raters)
 

@@ -21,11 +21,14 @@ module Recommendable
 
       # Unless it is done, yields the task and the build's options, and keeps the details that the block returns.
       def take
-        build = locked { |task| task.merge!(attempt: @attempt = task[:attempt].to_i + 1) unless task[:done] }
-        return unless @attempt
+        build = locked { _1[:attempt] = _1[:attempt].to_i + 1 unless _1[:done] }
+        task = build.details[:tasks][@number]
+        return if task[:done]
+
+        @attempt = task[:attempt]
         raise Error, "a task was started #{MOST_ATTEMPTS} times, and never ended" if @attempt > MOST_ATTEMPTS
 
-        done = yield build.details[:tasks][@number], build.details[:options]
+        done = yield task, build.details[:options]
         own { _1.replace(_1.except(:error, :fraction).merge(done:)) }
       rescue StandardError => e
         own { _1[:error] = Build.describe(e).truncate(100) } if @attempt && !e.is_a?(Lost)
@@ -52,7 +55,13 @@ module Recommendable
         @store.transaction { @builds.activate(@token, yield(locked { nil })) }
       end
 
-      def fail(error) = @builds.fail(@token, { error: Build.describe(error) })
+      # Unless another delivery has done the task, and the build can end without this one.
+      def fail(error)
+        tasks = @store.write { @builds.all }.find { _1.token == @token }&.tasks.to_a
+        return if tasks.dig(@number, :done) && !tasks.all? { _1[:done] }
+
+        @builds.fail(@token, { error: Build.describe(error) })
+      end
 
       private
 

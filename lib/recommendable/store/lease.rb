@@ -12,13 +12,15 @@ module Recommendable
       # Seconds of silence after which a holder on another machine counts as dead.
       TIMEOUT = 300
       RENEW_EVERY = 2
+      HOLDER = %i[host pid job].freeze
 
       # The tokens of this process's own leases, which tell it from a dead one that had the same pid.
       HELD = Concurrent::Set.new
 
       class << self
-        def hold(store)
-          lease = new(store)
+        # A +job+ that is delivered again takes over from its earlier self.
+        def hold(store, job: nil, patience: TIMEOUT)
+          lease = new(store, job, patience)
           lease.acquire
           store.builds.prune { lease.report }
           yield lease
@@ -47,16 +49,17 @@ module Recommendable
 
       attr_reader :token
 
-      def initialize(store)
+      def initialize(store, job, patience)
         @store = store
+        @patience = patience
         @builds = store.builds
         @token = SecureRandom.hex(12)
-        @details = { host: Socket.gethostname, pid: Process.pid }
+        @details = { host: Socket.gethostname, pid: Process.pid, job: }.compact
       end
 
       def acquire
         holder = @store.write { @builds.all }.find(&:running?)
-        @builds.update({ token: holder.token, state: "running" }, state: nil) if holder && self.class.abandoned?(holder)
+        @builds.update({ token: holder.token, state: "running" }, state: nil) if holder && outranks?(holder)
         HELD << token
         format_version = Native::FORMAT_VERSION
         @id = @builds.insert(state: "running", token:, format_version:, details: @details.to_json)
@@ -88,13 +91,13 @@ module Recommendable
 
       # Leaves the build to the jobs that the block enqueues. Until it has, the build dies with this process.
       def hand_over(details)
-        @details = details.merge(@details.slice(:host, :pid))
+        @details = details.merge(@details.slice(*HOLDER))
         renew
         yield
         @store.transaction do
           next unless @builds.update({ token:, state: "running" }, updated_at: Time.now)
 
-          @builds.update({ token: }, details: @builds.all.find(&:running?).details.except(:host, :pid).to_json)
+          @builds.update({ token: }, details: @builds.all.find(&:running?).details.except(*HOLDER).to_json)
         end
       end
 
@@ -109,6 +112,12 @@ module Recommendable
       end
 
       private
+
+      def outranks?(holder)
+        return holder.updated_at < Time.now - @patience unless holder.details[:host]
+
+        self.class.abandoned?(holder) || (@details.key?(:job) && holder.details[:job] == @details[:job])
+      end
 
       def renew
         @renewed_at = Time.now

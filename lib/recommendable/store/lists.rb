@@ -71,8 +71,8 @@ module Recommendable
 
       def remove(build_id, kind, keys)
         @store.write do |connection|
-          keys = keys.map { Adapters.for(connection).blob(_1) }.join(",")
-          connection.delete("DELETE FROM #{@table} WHERE #{condition(build_id, kind)} AND record_key IN (#{keys})", LABEL)
+          among = "record_key IN (#{keys.map { Adapters.for(connection).blob(_1) }.join(",")})"
+          connection.delete("DELETE FROM #{@table} WHERE #{condition(build_id, kind)} AND #{among}", LABEL)
         end
       end
 

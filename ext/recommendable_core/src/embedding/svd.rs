@@ -14,10 +14,12 @@ use crate::algebra::vectors::{LANES, add_scaled};
 use crate::dataset::{Dataset, Halves, Scores, Side};
 use crate::pages::Pages;
 use crate::simd::Simd;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 /// A singular value this much smaller than the first is lost in the rounding of its square.
 const NOISE: f32 = 1e-3;
+/// A vector this much shorter than its item's ratings is what the iteration has yet to wash out.
+const UNREACHED: f32 = 5e-3;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -58,7 +60,7 @@ impl<'a> Svd<'a> {
         progress.expect(effort.most_passes.min(10) as u64);
 
         let matrix = Matrix::new(dataset, value, options.simd);
-        let (mut random, counts) = (Rng::with_seed(options.seed), dataset.counts(Side::Items));
+        let mut random = Rng::with_seed(options.seed);
         let mut image = Mat::from_fn(items, width, |_, _| f32::from(random.i16(..)));
         let mut eigenvalues = vec![0.0; width];
         for pass in 1.. {
@@ -71,14 +73,7 @@ impl<'a> Svd<'a> {
             let settled = newer.iter().zip(&eigenvalues).take(options.factors).all(is_settled);
             eigenvalues = newer;
             if settled || pass == effort.most_passes {
-                let is_real = |&&value: &&f32| value > eigenvalues[0] * NOISE * NOISE;
-                let rank = eigenvalues.iter().take(options.factors).take_while(is_real).count();
-                eigenvalues.truncate(rank);
-                // Rounding must not give a direction to an item that has no ratings.
-                let turned = basis * rotation.subcols(0, rank);
-                let directions =
-                    Mat::from_fn(items, rank, |item, at| if counts[item] > 0 { turned[(item, at)] } else { 0.0 });
-                return Ok(Self { matrix, eigenvalues, directions, factors: options.factors });
+                return Self::keep(matrix, eigenvalues, basis * rotation, options.factors);
             }
             // Centering the unwanted eigenvalues on zero makes them fade about twice as fast (Feng and others, 2024).
             let shift = eigenvalues[width - 1].max(0.0) / 2.0;
@@ -86,6 +81,25 @@ impl<'a> Svd<'a> {
             progress.advance(1)?;
         }
         unreachable!("the passes are counted")
+    }
+
+    /// Drops what is only rounding: factors past the rank, and the directions of items that no factor reaches.
+    fn keep(matrix: Matrix<'a>, mut eigenvalues: Vec<f32>, directions: Mat<f32>, factors: usize) -> Result<Self> {
+        let first = eigenvalues.first().copied().unwrap_or(0.0);
+        if f64::from(first).sqrt() * matrix.unit > f64::from(f32::MAX) / 2.0 {
+            return Err(Error::Limit("these scores are too large for vectors, whose limit is 1e38".into()));
+        }
+        let rank = eigenvalues.iter().take(factors).take_while(|&&value| value > first * NOISE * NOISE).count();
+        eigenvalues.truncate(rank);
+        let mut directions = directions.subcols(0, rank).to_owned();
+        for (mut direction, square) in directions.row_iter_mut().zip(matrix.squares()) {
+            let reached: f32 =
+                direction.as_ref().iter().zip(&eigenvalues).map(|(entry, size)| entry * entry * size).sum();
+            if square == 0.0 || reached < square * UNREACHED * UNREACHED {
+                direction.fill(0.0);
+            }
+        }
+        Ok(Self { matrix, eigenvalues, directions, factors })
     }
 
     pub fn singular_values(&self) -> Vec<f32> {
@@ -151,6 +165,19 @@ impl<'a> Matrix<'a> {
         };
         let unit = values.iter().fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
         Self { dataset, values: values.iter().map(|value| (value / unit) as f32).collect(), unit, simd }
+    }
+
+    /// Each item's sum of squares.
+    fn squares(&self) -> Vec<f32> {
+        let mut squares = vec![0.0; self.dataset.keys(Side::Items).len()];
+        for (position, &item) in self.dataset.rated_items().iter().enumerate() {
+            let at = match self.dataset.scores() {
+                Scores::Halves(scores) => scores[position].0 as u8 as usize,
+                Scores::Real(_) => position,
+            };
+            squares[item as usize] += self.values[at].powi(2);
+        }
+        squares
     }
 
     /// XᵀXQ. Threads share out columns, so that no sum depends on their number.

@@ -1,4 +1,4 @@
-//! Scoring for `:ridge`, `:item_knn` and `:friends_of_friends`: each of a user's items adds its list, times its weight.
+//! Scoring for `:ridge` and `:item_knn`: each of a user's items adds its list, times its weight.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::Shelf;
 use super::ranker::{Scorer, Taste};
 use crate::Result;
-use crate::dataset::{Dataset, Side};
 use crate::lists::{Neighbor, totals};
 
 #[derive(Serialize, Deserialize)]
@@ -39,14 +38,4 @@ pub fn shares(taste: &Taste, item: u32, lists: &[Cow<[Neighbor]>]) -> Vec<f32> {
 #[inline]
 pub fn share(weight: f32, entry: Neighbor) -> f32 {
     if weight < 0.0 { weight * entry.score().max(0.0) } else { weight * entry.score() }
-}
-
-/// Where items are users too: for each, the others that they follow, each scored 1.
-pub fn follows(dataset: &Dataset) -> Vec<Vec<Neighbor>> {
-    let (users, items) = (dataset.keys(Side::Users), dataset.keys(Side::Items));
-    let list = |item: u32| {
-        let followed = users.index(items.key(item)).into_iter().flat_map(|user| dataset.ratings(user));
-        followed.filter(|other| other.0 != item).map(|other| Neighbor::new(other.0, 1.0)).collect()
-    };
-    (0..items.len() as u32).map(list).collect()
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::als::Als;
 use super::blended::{self, Blend, Blended};
-use super::item_lists::{self, ItemLists};
+use super::friends::{self, Friends};
+use super::item_lists::ItemLists;
 use super::pure_svd::PureSvd;
 use super::user_knn::UserKnn;
 use super::{Algorithm, History, Options, Preference, Shelf, Shelves, Totals, popular, ridge};
@@ -42,7 +43,7 @@ enum Method {
     UserKnn(UserKnn),
     Als(Als),
     Svd(PureSvd),
-    FriendsOfFriends,
+    FriendsOfFriends(Friends),
     Blended(Box<Method>, Blend),
 }
 
@@ -57,7 +58,8 @@ impl Method {
     fn scorer(&self) -> Option<&dyn Scorer> {
         match self {
             Self::Popular | Self::Blended(..) => None,
-            Self::ItemLists(_) | Self::FriendsOfFriends => Some(&ItemLists),
+            Self::ItemLists(scorer) => Some(scorer),
+            Self::FriendsOfFriends(scorer) => Some(scorer),
             Self::UserKnn(scorer) => Some(scorer),
             Self::Als(scorer) => Some(scorer),
             Self::Svd(scorer) => Some(scorer),
@@ -75,7 +77,8 @@ pub struct Ranker {
 }
 
 impl Ranker {
-    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
+    /// Learns from `dataset`, which is the `whole` or some of its users.
+    pub fn fit(dataset: &Dataset, whole: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
         let items = dataset.keys(Side::Items).clone();
         let preference = Preference::of(dataset, options.feedback);
         let by_item = |lists| Lists::by_index(items.len(), lists);
@@ -94,7 +97,10 @@ impl Ranker {
             }
             Algorithm::Als => (Method::Als(Als::fit(dataset, &preference, options, progress)?), Vec::new()),
             Algorithm::Svd => (Method::Svd(PureSvd::fit(dataset, &preference, options, progress)?), Vec::new()),
-            Algorithm::FriendsOfFriends => (Method::FriendsOfFriends, vec![by_item(item_lists::follows(dataset))]),
+            Algorithm::FriendsOfFriends => {
+                let friends = Friends { least: options.item_similarity.min_overlap as f32 };
+                (Method::FriendsOfFriends(friends), vec![by_item(friends::follows(dataset))])
+            }
             Algorithm::Popular => (Method::Popular, Vec::new()),
         };
         // The similar items of `:item_knn` are blended already.
@@ -102,10 +108,10 @@ impl Ranker {
             matches!(options.algorithm, Algorithm::Ridge | Algorithm::UserKnn | Algorithm::Als | Algorithm::Svd);
         if let Some(blend) = dataset.blend().filter(|_| learns) {
             method = Method::Blended(Box::new(method), Blend { shelf: shelves.len() });
-            let counts = dataset.counts(Side::Items);
+            let counts = whole.counts(Side::Items);
             shelves.push(by_item(blended::lists(&blend.content, &counts, options.item_similarity.neighbors)));
         }
-        Ok((Self { items, preference, popular: popular::of(dataset, &preference), method }, Shelves::new(shelves)))
+        Ok((Self { items, preference, popular: popular::of(whole, &preference), method }, Shelves::new(shelves)))
     }
 
     /// `:item_knn` on `similar` items that were found elsewhere, or with none `:popular`. The `sample` is of scores.
@@ -159,12 +165,12 @@ impl Ranker {
 
     /// The user as an item, where the algorithm takes items to be users.
     pub(super) fn own_index(&self, history: &History) -> Option<u32> {
-        let user = history.user.as_ref().filter(|_| matches!(self.method, Method::FriendsOfFriends))?;
+        let user = history.user.as_ref().filter(|_| matches!(self.method, Method::FriendsOfFriends(_)))?;
         self.items.index(user.key())
     }
 
     fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
-        let (items, weights) = if matches!(self.method, Method::FriendsOfFriends) {
+        let (items, weights) = if matches!(self.method, Method::FriendsOfFriends(_)) {
             let own = self.own_index(history);
             history.ratings.iter().filter(|rating| Some(rating.0) != own).map(|rating| (rating.0, 1.0)).unzip()
         } else {
