@@ -38,16 +38,20 @@ RSpec.describe "Content" do
     end
 
     it "compares all pairs of a few short strings" do
-      titles = (1..60).zip(words(60, Random.new(1))).to_h
-      expected = titles.except(1).transform_values { closeness(titles[1], _1) }.sort_by { [-_2, _1] }.first(5)
-      expect(described_class.new(levenshtein: titles).similar_items(neighbors: 5)[1]).to list(expected)
+      random = Random.new(1)
+      titles = (1..90).index_with { |length| Array.new(length) { %w[a b é].sample(random:) }.join }
+      lists = described_class.new(levenshtein: titles).similar_items(neighbors: 50)
+      [2, 33, 64, 65].each do |id|
+        expected = titles.except(id).transform_values { closeness(titles[id], _1) }.sort_by { [-_2.round(6), _1] }
+        expect(lists[id]).to list(expected.first(50))
+      end
     end
 
     it "finds near spellings among many, with their exact scores" do
       random = Random.new(1)
-      titles = (0..11_999).zip(words(12_000, random).each_slice(2).flat_map { [_1.join(" "), "#{_1.join}s"] }).to_h
+      titles = (0..25_999).zip(words(26_000, random).each_slice(2).flat_map { [_1.join(" "), "#{_1.join}s"] }).to_h
       lists = described_class.new(levenshtein: titles).similar_items(neighbors: 3)
-      (0..11_998).step(400) do |id|
+      (0..25_998).step(900) do |id|
         expect(lists[id].first.first).to eq(id + 1)
         expect(lists[id]).to list(lists[id].map { |other, _| [other, closeness(titles[id], titles[other])] })
       end

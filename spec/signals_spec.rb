@@ -49,6 +49,15 @@ RSpec.describe "Signals in the macro's block" do
       expect(Recommendable.status.first.counts).to include(rows: 8, ratings: 4, null_key: 1, orphaned: 1, no_score: 1)
     end
 
+    it "keeps its batches small when users have many events" do
+      shop { signal :view_books }
+      View.insert_all([*1..9].product([*1..9]).map { { user_id: _1, book_id: _2 } })
+      Recommendable.config.batch_size = 9
+      statements = queries { Recommendable.recompute }.join
+      expect(statements.scan(/views.\..user_id. <= (\d+)/).flatten.uniq.size).to eq(9)
+      expect(statements.scan(/GROUP BY/).size).to be >= 9
+    end
+
     it "halves an event with each half-life" do
       shop { signal :view_books, weight: 8, half_life: 30.days }
       rows View, [1, 1, nil, 30.days.ago], [1, 1, nil, 90.days.ago], [1, 2, nil, 1.day.from_now], [1, 3],

@@ -6,6 +6,7 @@ require "active_record"
 require "recommendable"
 
 ActiveRecord::Base.establish_connection(ENV.fetch("BENCH_DATABASE_URL"))
+Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
 
 class Book < ActiveRecord::Base
 end

@@ -6,9 +6,13 @@ require "fileutils"
 require "json"
 require "open3"
 require "zlib"
+require_relative "report"
 
-# Makes the inputs, runs each contestant in a process of its own, and prints tables.
+# Makes the inputs, and runs each contestant in a process of its own.
 module Harness
+  include Report
+
+  SHAPES = %w[1m 10m 20m netflix shop].freeze
   ROOT = File.expand_path("../..", __dir__)
   WORK = "#{ROOT}/tmp/bench".freeze
   SEED = ENV.fetch("SEED", "1")
@@ -16,14 +20,18 @@ module Harness
   DATABASES = {
     "postgresql" => ENV.fetch("RECOMMENDABLE_POSTGRES_URL", nil),
     "mysql" => ENV.fetch("RECOMMENDABLE_MYSQL_URL", nil),
-    "sqlite" => "sqlite3:#{WORK}/bench.sqlite3"
+    "sqlite" => "sqlite3:#{WORK}/name?timeout=5000"
   }.compact.freeze
+
+  def self.once(key) = (@done ||= {})[key] ||= yield
 
   private
 
-  def load_database(database, shape)
-    ENV["BENCH_DATABASE_URL"] = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
-    ours(:load, ratings_file(shape))
+  # Each input gets a database of its own, so it is loaded once.
+  def load_database(database, shape, keys = "integer")
+    url = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
+    ENV["BENCH_DATABASE_URL"] = url.sub(/\w+(?=\?)/, "bench_#{shape}_#{SEED}_#{keys}")
+    Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape), keys) }
   end
 
   def ratings_file(shape)
@@ -53,8 +61,8 @@ module Harness
   end
 
   def rows(path)
-    text = path.end_with?(".gz") ? Zlib.gunzip(File.binread(path)) : File.read(path)
-    CSV.parse(text).drop(1)
+    text = path.end_with?(".gz") ? Zlib.gunzip(File.binread(path)) : File.binread(path)
+    CSV.parse(text.force_encoding(Encoding::UTF_8)).drop(1)
   end
 
   # Five seeded folds, as pairs of rows to train and to test on.
@@ -64,9 +72,16 @@ module Harness
     (0..4).lazy.map { |fold| numbered.partition { _1.last != fold }.map { _1.map(&:first) } }
   end
 
-  def ours(script, *arguments) = figures(RbConfig.ruby, "-I#{ROOT}/lib", "#{ROOT}/bench/ours/#{script}.rb", *arguments)
+  def ours(script, *arguments) = ruby("ours/#{script}", *arguments)
+
+  def ruby(script, *arguments) = figures(RbConfig.ruby, "-I#{ROOT}/lib", "#{ROOT}/bench/#{script}.rb", *arguments)
 
   def peer(script, *arguments) = figures(python, "#{ROOT}/bench/peers/#{script}.py", *arguments)
+
+  # Two suites need this, and it takes minutes.
+  def peer_neighbors(name, shape)
+    Harness.once([name, shape]) { peer(:similar_items, name, ratings_file(shape), THREADS, *KernelSuite::SAMPLE) }
+  end
 
   def python
     @python ||= begin
@@ -82,20 +97,4 @@ module Harness
     output, status = Open3.capture2(env, *command.map(&:to_s))
     status.success? ? JSON.parse(output.lines.last, symbolize_names: true) : abort("failed: #{command.join(" ")}")
   end
-
-  def table(title, *columns)
-    puts "\n#{title}\n\n"
-    row(*columns)
-    row(*columns.map { "---" })
-  end
-
-  def row(*cells) = puts("| #{cells.join(" | ")} |")
-
-  def cost(figures) = "#{time(figures[:seconds])}, #{figures[:megabytes]} MB"
-
-  def time(seconds) = "#{format("%.3g", seconds)} s"
-
-  def times(ratio) = "#{format(ratio < 100 ? "%.2f" : "%.0f", ratio)}×"
-
-  def verdict(target, met) = "#{target}: #{met ? "met" : "MISSED"}"
 end

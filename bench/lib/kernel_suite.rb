@@ -11,16 +11,24 @@ class KernelSuite
   TOLERANCE = 1e-3
 
   def run(shapes)
-    table "Similar items, cosine, top 100, #{THREADS} threads", "shape", "ours", *PEERS, "lead", "target"
+    table "Similar items, cosine, top 100, #{THREADS} threads", "shape", "ours", *PEERS, "lead", "target", "with AVX2",
+          "ns a step, a thread"
     (shapes.empty? ? TARGETS.keys : shapes).each do |shape|
       own = ours(:similar_items, ratings_file(shape), *SAMPLE)
-      peers = PEERS.map { peer(:similar_items, _1, ratings_file(shape), THREADS, *SAMPLE) }.each { compare(own, _1) }
-      lead = peers.map { _1[:seconds] }.min / own[:seconds]
-      row shape, cost(own), *peers.map { cost(_1) }, times(lead), verdict("#{TARGETS[shape]}×", lead >= TARGETS[shape])
+      peers = PEERS.map { peer_neighbors(_1, shape) }.each { compare(own, _1) }
+      row shape, *[own, *peers].map { cost(_1) }, *leads(shape, own, peers.map { _1[:seconds] }.min),
+          format("%.2f", own[:seconds] * Integer(THREADS) * 1e9 / peers.first[:steps])
     end
   end
 
   private
+
+  def leads(shape, own, peer)
+    lead, narrow = own.values_at(:seconds, :avx2).map { _1 && (peer / _1) }
+    least = TARGETS[shape] or return [times(lead), "", ""]
+    [times(lead), target("kernel, #{shape}", lead, least:),
+     narrow && "#{times(narrow)}, #{target("kernel with AVX2, #{shape}", narrow, least: least / 2.0)}"]
+  end
 
   def compare(own, other)
     gaps = own[:scores].zip(other[:scores]).flat_map { |a, b| Array.new(100) { (a[_1].to_f - b[_1].to_f).abs } }

@@ -13,13 +13,13 @@ module Measure
   end
 
   # The last result, with the best time of as many runs as start within +patience+ seconds and the first's peak memory.
-  def best(patience: 3)
+  def best(patience: 3, collect: true)
     File.write("/proc/self/clear_refs", "5")
     result = peak = nil
     times = []
     while times.empty? || times.sum < patience
       result = nil
-      GC.start
+      GC.start if collect
       times << seconds { result = yield }
       peak ||= megabytes("VmHWM")
     end

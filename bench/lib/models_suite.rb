@@ -25,7 +25,7 @@ class ModelsSuite
 
   def ridge
     compare "ridge, netflix; implicit's item kNN", 3, ours(:fit, "ridge", ratings_file("netflix")),
-            peer(:similar_items, "implicit", ratings_file("netflix"), THREADS)
+            peer_neighbors("implicit", "netflix")
   end
 
   # The lines are in random order already. Every hundredth user's are held out one time in five.
@@ -39,9 +39,9 @@ class ModelsSuite
     paths
   end
 
-  def compare(name, target, own, other)
+  def compare(name, least, own, other)
     lead = other[:seconds] / own[:seconds]
     quality = [own, other].filter_map { _1[:quality]&.round(4) }.join(", ")
-    row name, cost(own), cost(other), times(lead), verdict("#{target}×", lead >= target), quality
+    row name, cost(own), cost(other), times(lead), target(name[/[^;]+/], lead, least:), quality
   end
 end

@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "recommendable"
+require_relative "cold_start"
 
 # Default options on public data, beside the published figures and implicit's defaults.
 class QualitySuite
@@ -15,9 +16,9 @@ class QualitySuite
   OPINIONS = %w[ml-latest-small book-crossing jester].freeze
 
   def run(names)
-    published if names.empty?
+    %w[published cold_start].each { send(_1) if names.empty? || names.include?(_1) }
     table "nDCG@10 beside implicit", "data", "hits", "ours", "most popular", "ALS", "BM25", "target"
-    (names.empty? ? SETS.keys : names).each { against_peers(_1) }
+    (names.empty? ? SETS.keys : names & SETS.keys).each { against_peers(_1) }
   end
 
   private
@@ -29,13 +30,35 @@ class QualitySuite
     tuned = Recommendable.tune(gowalla.first, k: 20).options
     compare_published "gowalla, tuned to #{tuned}", evaluate(*gowalla, k: 20, **tuned), recall: 0.190, ndcg: 0.160
     compare_published "epinions", evaluate(*given_split("epinions")), ndcg: 0.170
+    friends = evaluate(*given_split("epinions"), algorithm: :friends_of_friends)
+    row "epinions, friends of friends", "ndcg@10", *rounded(friends.ndcg, friends.baseline.ndcg), "published: 0.127"
     rmse
   end
 
+  # Both files have an id, a name and tags.
+  def cold_start
+    table "A tenth of the items unrated", "data", "chance", "precision among those", "in the usual ten",
+          "their share of the ten", "nDCG of the others, without and with content", "target"
+    { "ml-latest-small" => "movies.csv", "lastfm-2k" => "items.csv.gz" }.each do |name, items|
+      found = hide_items(name, rows(public_data("#{name}/#{items}")))
+      row name, *rounded(*found.values_at(:chance, :asked, :unasked, :places)),
+          rounded(*found.values_at(:plain, :blended)).join(", "),
+          target("nDCG kept with content, #{name}", found[:blended] / found[:plain], least: 0.98, unit: "")
+    end
+  end
+
+  def hide_items(name, items)
+    ratings = rows(public_data("#{name}/#{SETS[name].first}")).map { [_1[0], _1[1], _1[2].to_f] }
+    text, tags = [1, 2].map { |column| items.to_h { _1.values_at(0, column) } }
+    opinions = OPINIONS.include?(name)
+    content = Recommendable::Content.new(tags:, **(opinions ? { text: } : {}))
+    ColdStart.new(ratings, content, feedback: opinions ? :explicit : :implicit, seed: 1).figures
+  end
+
   def compare_published(name, result, **targets)
-    targets.each do |figure, target|
+    targets.each do |figure, least|
       row name, "#{figure}@#{result.k}", *rounded(result[figure], result.baseline[figure]),
-          verdict(target, result[figure] >= target)
+          target("#{name[/[^{]+/].delete_suffix(" to ")}, #{figure}", result[figure], least:, unit: "")
     end
   end
 
@@ -43,7 +66,7 @@ class QualitySuite
     ratings = rows(public_data("ml-latest-small/ratings.csv"))
     results = folds(ratings).map { |parts| evaluate(*datasets(write_parts("fold", *parts))) }.to_a
     own, baseline = [results, results.map(&:baseline)].map { _1.sum(&:rmse) / 5 }
-    row "ml-latest-small", "5-fold RMSE", *rounded(own, baseline), verdict(0.845, own <= 0.845)
+    row "ml-latest-small", "5-fold RMSE", *rounded(own, baseline), target("RMSE", own, most: 0.845, unit: "")
   end
 
   def against_peers(name)
@@ -62,7 +85,7 @@ class QualitySuite
     result = evaluate(*datasets(paths, feedback: OPINIONS.include?(name) ? :explicit : :implicit))
     peers = peer(:ranking, *paths, THREADS).values_at(:als, :bm25)
     row name, hits, *rounded(result.ndcg, result.baseline.ndcg, *peers),
-        verdict("ahead of both", result.ndcg > peers.max)
+        target("#{name}, #{hits} hits, against the better peer", result.ndcg, least: peers.max, unit: "")
   end
 
   def given_split(name) = datasets(SETS[name].map { public_data("#{name}/#{_1}") })
@@ -70,6 +93,4 @@ class QualitySuite
   def datasets(paths, **options) = paths.map { Recommendable::Dataset.read(_1, **options) }
 
   def evaluate(train, test, **options) = Recommendable.evaluate(train:, test:, max_users: 1_000_000, **options)
-
-  def rounded(*figures) = figures.map { format("%.4f", _1) }
 end

@@ -1,41 +1,51 @@
 # frozen_string_literal: true
 
+require "digest"
 require_relative "../lib/app"
 require_relative "../lib/measure"
+require_relative "../lib/titles"
 
-# Fills the tables from a CSV file: serial keys, timestamps and an index on users, as a Rails app would have.
-path = ARGV.first
-connection = ActiveRecord::Base.lease_connection
-loaded = "loaded_#{File.basename(path, ".csv").tr("-", "_")}"
+# Makes a database and fills it from a CSV file, with timestamps and indexes as a Rails app would have them.
+path, keys = ARGV
 at_exit { Measure.report }
-return if connection.table_exists?(loaded)
+ActiveRecord::Tasks::DatabaseTasks.root = Dir.pwd
+ActiveRecord::Tasks::DatabaseTasks.create(ActiveRecord::Base.connection_db_config)
+connection = ActiveRecord::Base.lease_connection
+return if connection.table_exists?(:loaded)
 
 connection.tables.each { connection.drop_table(_1) }
 template = File.expand_path("../../lib/generators/recommendable/templates/migration.rb.tt", __dir__)
 TOPLEVEL_BINDING.eval(ERB.new(File.read(template)).result)
 ActiveRecord::Migration.suppress_messages { CreateRecommendableTables.migrate(:up) }
 
-connection.create_table(:users)
-connection.create_table(:books) { _1.string :title, default: "A title" }
-connection.create_table(:ratings) do |t|
-  t.bigint :user_id, :book_id
+postgresql = connection.adapter_name == "PostgreSQL"
+type = { "uuid" => postgresql ? :uuid : :string }[keys]
+key = ->(id) { type ? Digest::MD5.hexdigest(id.to_s).unpack("a8a4a4a4a12").join("-") : id }
+connection.create_table(:users, id: type || :primary_key)
+connection.create_table(:books, id: type || :primary_key) { _1.string :title }
+connection.create_table(:ratings, id: type || :primary_key) do |t|
+  %i[user_id book_id].each { t.column _1, type || :bigint }
   t.integer :stars
   t.datetime :created_at, :updated_at, default: Time.utc(2025)
 end
 
-if connection.adapter_name == "PostgreSQL"
+if postgresql && !type
   driver = connection.raw_connection
   driver.copy_data("COPY ratings (user_id, book_id, stars) FROM STDIN (FORMAT csv)") do
     File.open(path) { |file| driver.put_copy_data(file.read(1 << 20)) until file.eof? }
   end
 else
-  File.foreach(path, chomp: true).each_slice(50_000) do |lines|
-    connection.execute("INSERT INTO ratings (user_id, book_id, stars) VALUES (#{lines.join("),(")})")
+  File.foreach(path, chomp: true).with_index(1).each_slice(50_000) do |lines|
+    rows = lines.map do |line, id|
+      type ? line.split(",").then { "'#{key[id]}','#{key[_1]}','#{key[_2]}',#{_3}" } : "#{id},#{line}"
+    end
+    connection.execute("INSERT INTO ratings (id, user_id, book_id, stars) VALUES (#{rows.join("),(")})")
   end
 end
-connection.add_index(:ratings, :user_id)
-{ User => :user_id, Book => :book_id }.each do |model, key|
-  (1..Rating.maximum(key)).each_slice(50_000) { |ids| model.insert_all(ids.map { { id: _1 } }) }
-end
-connection.execute("VACUUM ANALYZE") if connection.adapter_name == "PostgreSQL"
-connection.create_table(loaded)
+[%i[user_id book_id], :book_id].each { connection.add_index(:ratings, _1) }
+
+titles = Titles.new(1)
+Rating.distinct.pluck(:user_id).each_slice(50_000) { |ids| User.insert_all(ids.map { { id: _1 } }) }
+Rating.distinct.pluck(:book_id).each_slice(50_000) { |ids| Book.insert_all(ids.map { { id: _1, title: titles.words(4) } }) }
+connection.execute({ "PostgreSQL" => "VACUUM ANALYZE", "SQLite" => "ANALYZE" }[connection.adapter_name] || "ANALYZE TABLE ratings")
+connection.create_table(:loaded)

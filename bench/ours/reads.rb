@@ -10,7 +10,7 @@ ids = books.to_h { [_1, _1.similar_books.ids] }
 reads = {
   where: [books, ->(book) { Book.where(id: ids[book]).to_a }],
   similar_books: [books, ->(book) { book.similar_books.to_a }],
-  "similar_books.where(...)": [books, ->(book) { book.similar_books.where(title: "A title").to_a }]
+  "similar_books.where(...)": [books, ->(book) { book.similar_books.where.not(title: nil).to_a }]
 }
 
 # These users are newer than the build, and their ratings are rolled back.
@@ -18,10 +18,11 @@ ActiveRecord::Base.lease_connection.begin_transaction(joinable: false)
 random = Random.new(1)
 all_books = Book.ids
 [5, 100, [5000, all_books.size].min].each do |count|
-  users = Array.new(10) { User.create!(id: User.maximum(:id) + 1) }
+  users = Array.new(10) { User.create!(id: all_books.first.is_a?(Integer) ? User.maximum(:id) + 1 : SecureRandom.uuid) }
   users.each do |user|
     rated = all_books.sample(count, random:)
-    Rating.insert_all(rated.map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } })
+    rows = rated.map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } }
+    Rating.insert_all(user.id.is_a?(Integer) ? rows : rows.map { _1.merge(id: SecureRandom.uuid) })
   end
   reads[:"recommended_books, #{count} ratings"] = [users * 3, ->(user) { user.recommended_books.to_a }]
   reads[:"predicted_rating, #{count} ratings"] = [users, ->(user) { user.predicted_rating(books.first) }]

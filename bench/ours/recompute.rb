@@ -3,8 +3,10 @@
 require_relative "../lib/app"
 require_relative "../lib/measure"
 
-User.acts_as_recommendable :books, score: :stars, build: ARGV.map(&:to_sym).presence
-Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
+# Takes the macro's options as JSON.
+options = JSON.parse(ARGV.first, symbolize_names: true).transform_values { _1.is_a?(String) ? _1.to_sym : _1 }
+User.acts_as_recommendable :books, score: :stars, **options
 builds, figures = Measure.best(patience: 2) { Recommendable.recompute }
-abort "book 1 has no neighbors" if Book.find(1).similar_books.empty?
-Measure.report(ratings: builds.first.ratings, timings: builds.first.timings, lists: builds.first.lists, **figures)
+scores = Book.first.similar_books.map(&:similar_score)
+abort "the first book has no neighbors" if scores.empty?
+Measure.report(**builds.first.details.slice(:timings, :lists), ratings: builds.first.ratings, scores:, **figures)

@@ -11,8 +11,9 @@ from scipy.sparse import csr_matrix
 
 def read_matrix(path):
     """Users by items, from user,item,score lines with ids from 1."""
-    rows = np.loadtxt(path, delimiter=",", dtype=np.int32)
-    return csr_matrix((rows[:, 2].astype(np.float32), (rows[:, 0] - 1, rows[:, 1] - 1)))
+    rows = np.loadtxt(path, delimiter=",", dtype=np.float32)
+    users, items = (rows[:, column].astype(np.int32) - 1 for column in (0, 1))
+    return csr_matrix((rows[:, 2].copy(), (users, items)))
 
 
 def measure(work, patience=3.0):

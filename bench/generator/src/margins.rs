@@ -15,10 +15,13 @@ pub struct Shape {
 pub struct Margin(usize, [f64; 5]);
 
 #[rustfmt::skip]
-pub const SHAPES: [Shape; 4] = [
+pub const SHAPES: [Shape; 5] = [
     Shape { name: "1m", ratings: 1_000_209,
             users: Margin(6_040, [20., 96., 400., 900., 2_314.]),
             items: Margin(3_706, [1., 124., 730., 1_780., 3_428.]) },
+    Shape { name: "10m", ratings: 10_000_000,
+            users: Margin(70_000, [20., 70., 330., 1_050., 7_000.]),
+            items: Margin(10_000, [1., 140., 2_300., 14_000., 35_000.]) },
     Shape { name: "20m", ratings: 20_000_263,
             users: Margin(138_493, [20., 68., 334., 1_113., 9_254.]),
             items: Margin(26_744, [1., 18., 1_306., 14_396., 67_310.]) },

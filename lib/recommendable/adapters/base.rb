@@ -50,6 +50,8 @@ module Recommendable
       # False for NULL and NaN too.
       def finite(sql) = "#{sql} BETWEEN -1e50 AND 1e50"
 
+      def clamp(sql, low, high) = "LEAST(GREATEST(#{sql}, #{low}), #{high})"
+
       # A time in seconds since 1970, and until now.
       def epoch(field) = field.kind == :time ? double(seconds(compile(field.node))) : number(field)
 

@@ -83,7 +83,7 @@ module Recommendable
 
       def spell(sql, kind) = kind == :real ? double(sql) : super
 
-      def seconds(sql) = "extract(epoch FROM #{sql})"
+      def seconds(sql) = "date_part('epoch', #{sql})"
 
       def time(time) = "CAST(#{super} AS timestamp)"
 

@@ -9,6 +9,8 @@ module Recommendable
       # Text in a column of numbers is no number, where a cast would make it 0.
       def double(sql) = "CASE WHEN typeof(#{sql}) IN ('integer', 'real') THEN CAST(#{sql} AS real) END"
 
+      def clamp(sql, low, high) = "MIN(MAX(#{sql}, #{low}), #{high})"
+
       def bytewise(sql) = "#{sql} COLLATE BINARY"
 
       def insert_lists(table, build_id, kind, rows)

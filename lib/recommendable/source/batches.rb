@@ -45,7 +45,7 @@ module Recommendable
           batches = Batches.read(conditions.map(&@rows), @fields, heavy:)
           batches.each { yield(*_1, ranges.fraction) }.sum(&:last)
         end
-        yield(*Batches.whole(@rows.call(key.eq(nil)), @fields), 1.0) unless key.name.to_s == table.klass.primary_key
+        yield(*Batches.whole(@rows.call(key.eq(nil)), @fields), 1.0) unless ranges.unique?
       end
 
       # Yields packed rows and their number, for as many +keys+ at a time as make a batch.

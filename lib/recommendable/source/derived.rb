@@ -2,10 +2,9 @@
 
 module Recommendable
   class Source
-    # A signal's rows, turned into ratings by its rule. It is read as a Query is. Rules add up or compare a user's rows,
-    # so batches are cut between users.
+    # A signal's rows, turned into ratings by its rule. It is read as a Query is.
     class Derived
-      # An event this old counts for nothing, and PostgreSQL raises where a power underflows.
+      # An older event counts for as little as one this old, since PostgreSQL raises where a power underflows.
       MOST_HALF_LIVES = 100
 
       attr_reader :user, :item, :time, :fields
@@ -33,7 +32,8 @@ module Recommendable
           .where(item.in(keys))
       end
 
-      def ranges = @query.user_ranges
+      # A rule that adds up or compares a user's rows needs them all in one batch.
+      def ranges = %i[amounts rankings].include?(@rule) ? @query.user_ranges : @query.ranges
 
       def history(key) = [relation(@query.user.node.eq(key)), [*fields, time]]
 
@@ -53,8 +53,8 @@ module Recommendable
       # A row with no time, or one in the future, counts in full.
       def decay
         time = timestamp or raise OptionError, "half_life: needs a timestamp: column of times, dates or seconds"
-        lives = "(#{@adapter.age(time)} / #{@options[:half_life].to_f})"
-        "CASE WHEN #{lives} > #{MOST_HALF_LIVES} THEN 0 WHEN #{lives} > 0 THEN POWER(0.5, #{lives}) ELSE 1 END"
+        lives = "COALESCE(#{@adapter.age(time)} / #{@options[:half_life].to_f}, 0)"
+        "POWER(0.5, #{@adapter.clamp(lives, 0, MOST_HALF_LIVES)})"
       end
 
       def likes = "1"

@@ -8,6 +8,7 @@ module Recommendable
         @key = key
         @keys = table.where(key.not_eq(nil)).select(key)
         @size = size
+        @unique = key.name.to_s == table.klass.primary_key
         @first, @last = pick(@keys.order(key.asc)), pick(@keys.order(key.desc))
       end
 
@@ -26,6 +27,8 @@ module Recommendable
           end
         end
       end
+
+      def unique? = @unique
 
       def fraction
         first, current, last = [@first, @reached, @last].map { position(_1) }
@@ -48,8 +51,10 @@ module Recommendable
       end
 
       def dense?(bounds, rows)
+        return false unless unique? && @last.is_a?(Integer)
+
         expected = @size * (bounds.size - 1)
-        @last.is_a?(Integer) && rows > expected / 2 && bounds.last - (bounds.first || @first) <= expected * 2
+        rows > expected / 2 && bounds.last - (bounds.first || @first) <= expected * 2
       end
 
       def between(lower, upper) = [(@key.gt(quoted(lower)) if lower), @key.lteq(quoted(upper))].compact.inject(:and)

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rapidfuzz::distance::levenshtein::{Args, BatchComparator};
+use rapidfuzz::distance::levenshtein::BatchComparator;
 use rayon::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::edits::{LANES, LONGEST, Patterns};
 use super::terms::Terms;
 use crate::keys::{Key, Keys, OwnedKey};
 use crate::lists::{Lists, Neighbor, Top};
@@ -15,7 +16,7 @@ use crate::{Error, Progress, Result};
 
 const MAX_LETTERS: usize = 1000;
 /// Up to this many items, all pairs are compared.
-const FEW: usize = 10_000;
+const FEW: usize = 25_000;
 /// Otherwise an item is compared with this many more than it keeps: the nearest by trigrams.
 const SPARE_CANDIDATES: usize = 200;
 /// A trigram that more items have than this says little, and would take most of the time.
@@ -24,7 +25,7 @@ const COMMON: u32 = 1000;
 #[derive(Default)]
 pub struct Spellings {
     texts: Vec<(OwnedKey, Vec<u32>)>,
-    /// Numbers for letters outside ASCII. The first 128 are quickest to compare.
+    /// Numbers for the letters outside ASCII.
     letters: HashMap<Box<str>, u32>,
 }
 
@@ -64,29 +65,69 @@ pub fn neighbors(
 ) -> Result<Lists> {
     let exhaustive = owners != Owners::All || texts.len() <= FEW;
     let candidates = (!exhaustive).then(|| by_trigrams(texts, options, progress)).transpose()?;
-    progress.expect(texts.len() as u64);
+    let wanted = |&item: &u32| !texts[item as usize].is_empty() && [Owners::All, Owners::Only(item)].contains(&owners);
+    let in_lanes = |&item: &u32| exhaustive && texts[item as usize].len() <= LONGEST;
+    let (together, alone): (Vec<_>, Vec<_>) = (0..texts.len() as u32).filter(wanted).partition(in_lanes);
+    progress.expect((together.len() + alone.len()) as u64);
 
-    let list = |item: u32| {
-        let text = &texts[item as usize];
-        if text.is_empty() || owners != Owners::All && owners != Owners::Only(item) {
-            return Ok(Vec::new());
-        }
-        let comparator = BatchComparator::new(text.iter().copied());
-        let mut top = Top::new(options.neighbors, options.min_score as f32);
-        let mut offer = |other: u32| {
-            let letters = &texts[other as usize];
-            let longer = text.len().max(letters.len()) as f32;
-            let most = Args::default().score_cutoff(((1.0 - top.floor().score()) * longer) as usize + 1);
-            let edits = comparator.distance_with_args(letters.iter().copied(), &most).filter(|_| other != item);
-            edits.inspect(|&edits| top.offer(Neighbor::new(other, 1.0 - edits as f32 / longer)));
-        };
-        match &candidates {
+    let search = Search { texts, options, alphabet: texts.iter().flatten().max().map_or(0, |&last| last as usize + 1) };
+    let together = together.par_chunks(LANES).map(|items| (items, search.among_all(items)));
+    let alone = alone.par_chunks(1).map(|items| (items, vec![search.among(items[0], candidates.as_ref())]));
+    let found = together.chain(alone).map(|found| progress.advance(found.0.len() as u64).map(|()| found));
+
+    let mut lists = vec![Vec::new(); texts.len()];
+    for (items, tops) in found.collect::<Result<Vec<_>>>()? {
+        items.iter().zip(tops).for_each(|(&item, list)| lists[item as usize] = list);
+    }
+    Ok(Lists::new(items, items, lists))
+}
+
+struct Search<'a> {
+    texts: &'a [Vec<u32>],
+    options: &'a Options,
+    alphabet: usize,
+}
+
+impl Search<'_> {
+    fn among_all(&self, items: &[u32]) -> Vec<Vec<Neighbor>> {
+        let patterns = Patterns::new(items.iter().map(|&item| &self.texts[item as usize][..]), self.alphabet);
+        let mut tops = vec![self.top(); items.len()];
+        self.options.simd.run(
+            #[inline(always)]
+            || {
+                for (other, letters) in (0..).zip(self.texts) {
+                    for ((top, &item), edits) in tops.iter_mut().zip(items).zip(patterns.edits(letters)) {
+                        self.offer(top, item, other, edits);
+                    }
+                }
+            },
+        );
+        tops.into_iter().map(Top::into_sorted).collect()
+    }
+
+    /// For a text of any length.
+    fn among(&self, item: u32, candidates: Option<&Lists>) -> Vec<Neighbor> {
+        let letters = |item: u32| self.texts[item as usize].iter().copied();
+        let (comparator, mut top) = (BatchComparator::new(letters(item)), self.top());
+        let mut offer = |other| self.offer(&mut top, item, other, comparator.distance(letters(other)) as u32);
+        match candidates {
             Some(lists) => lists.neighbors(item).iter().for_each(|other| offer(other.index())),
-            None => (0..texts.len() as u32).for_each(offer),
+            None => (0..self.texts.len() as u32).for_each(offer),
         }
-        progress.advance(1).map(|()| top.into_sorted())
-    };
-    Ok(Lists::new(items, items, (0..texts.len() as u32).into_par_iter().map(list).collect::<Result<_>>()?))
+        top.into_sorted()
+    }
+
+    fn top(&self) -> Top {
+        Top::new(self.options.neighbors, self.options.min_score as f32)
+    }
+
+    #[inline(always)]
+    fn offer(&self, top: &mut Top, item: u32, other: u32, edits: u32) {
+        let longer = self.texts[item as usize].len().max(self.texts[other as usize].len());
+        if other != item {
+            top.offer(Neighbor::new(other, 1.0 - edits as f32 / longer as f32));
+        }
+    }
 }
 
 fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Result<Lists> {
