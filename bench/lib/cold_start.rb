@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "set"
+
 # Hides every rating of a tenth of the items, and a fifth of the others, and asks what content gets back.
 class ColdStart
   attr_reader :train

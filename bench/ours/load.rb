@@ -10,7 +10,8 @@ path, keys = ARGV
 at_exit { Measure.report }
 ActiveRecord::Tasks::DatabaseTasks.root = Dir.pwd
 ActiveRecord::Tasks::DatabaseTasks.create(ActiveRecord::Base.connection_db_config)
-connection = ActiveRecord::Base.lease_connection
+ActiveRecord::Base.remove_connection
+connection = ActiveRecord::Base.establish_connection(ENV.fetch("BENCH_DATABASE_URL")).lease_connection
 return if connection.table_exists?(:loaded)
 
 connection.tables.each { connection.drop_table(_1) }

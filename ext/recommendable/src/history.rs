@@ -17,14 +17,14 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = crate::class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
     class.define_singleton_method("of_items", function!(History::of_items, 1))?;
-    class.define_singleton_method("of_batch", function!(History::of_batch, 5))
+    class.define_singleton_method("of_batch", function!(History::of_batch, 6))
 }
 
 #[magnus::wrap(class = "Recommendable::Native::History", free_immediately)]
 pub enum History {
     User(Arc<dataset::Dataset>, OwnedKey),
     Items(Vec<OwnedKey>),
-    Batch(Vec<u8>, usize, Shape, Duplicates),
+    Batch(Option<OwnedKey>, Vec<u8>, usize, Shape, Duplicates),
 }
 
 impl History {
@@ -39,13 +39,15 @@ impl History {
 
     fn of_batch(
         ruby: &Ruby,
+        user: Value,
         ratings: RString,
         rows: usize,
         score: bool,
         time: bool,
         duplicates: Symbol,
     ) -> Result<Self, Error> {
-        Ok(Self::Batch(convert::bytes(ratings), rows, Shape { score, time }, variant(ruby, duplicates)?))
+        let (user, duplicates) = (convert::key(ruby, user)?, variant(ruby, duplicates)?);
+        Ok(Self::Batch(user, convert::bytes(ratings), rows, Shape { score, time }, duplicates))
     }
 
     /// Items that come without a score get `full_score`.
@@ -53,8 +55,8 @@ impl History {
         match self {
             Self::User(dataset, user) => Ok(models::History::of_user(dataset, user.key())),
             Self::Items(picked) => Ok(models::History::of_items(items, picked.iter().map(OwnedKey::key), full_score)),
-            Self::Batch(batch, rows, shape, duplicates) => {
-                models::History::of_batch(items, batch, *rows, *shape, *duplicates)
+            Self::Batch(user, batch, rows, shape, duplicates) => {
+                models::History::of_batch(items, batch, *rows, *shape, *duplicates).map(|rows| rows.of(user.clone()))
             }
         }
     }

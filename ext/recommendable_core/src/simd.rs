@@ -33,10 +33,16 @@ impl Simd {
         self.name
     }
 
-    /// Runs a closure or a `WithSimd` with these instructions. They reach only code that is inlined into it, so it and whatever
-    /// it calls in a hot loop are `#[inline(always)]`.
+    /// These instructions reach only code that is inlined into `work`, so it and whatever it calls in a hot loop are
+    /// `#[inline(always)]`.
     #[inline(always)]
     pub(crate) fn run<W: WithSimd>(self, work: W) -> W::Output {
         self.arch.dispatch(work)
+    }
+
+    /// The same for a closure. Without this bound it could be `FnMut`, whose shim is not inlined.
+    #[inline(always)]
+    pub(crate) fn call<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(work)
     }
 }

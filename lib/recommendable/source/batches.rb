@@ -5,6 +5,8 @@ module Recommendable
     # Reads rows as packed strings. Each batch is a short statement of its own, which suits statement timeouts, poolers
     # and replicas.
     class Batches
+      # Rows with text in them are several times as long.
+      NUMBERS_A_TEXT = 4
       # Keys in one IN list.
       FIRST_KEYS = 64
       MOST_KEYS = 10_000
@@ -32,9 +34,9 @@ module Recommendable
       end
 
       # The block gives the relation for a condition, or for some keys.
-      def initialize(fields, size: Recommendable.config.batch_size, &rows)
+      def initialize(fields, size: nil, &rows)
         @fields = fields
-        @size = size
+        @size = size || Recommendable.config.batch_size.fdiv(fields.any?(&:long?) ? NUMBERS_A_TEXT : 1).ceil
         @rows = rows
       end
 
@@ -43,7 +45,9 @@ module Recommendable
         ranges = Ranges.new(key, table, @size)
         ranges.each(heavy ? 1 : Adapters.of(table.klass).batches_at_once) do |conditions|
           batches = Batches.read(conditions.map(&@rows), @fields, heavy:)
-          batches.each { yield(*_1, ranges.fraction) }.sum(&:last)
+          batches.each { yield(*_1, ranges.fraction) }
+          # The collector would let hundreds of megabytes of these pile up.
+          batches.each { |packed, _| packed.clear unless packed.frozen? }.sum(&:last)
         end
         yield(*Batches.whole(@rows.call(key.eq(nil)), @fields), 1.0) unless ranges.unique?
       end

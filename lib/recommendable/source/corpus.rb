@@ -4,9 +4,6 @@ module Recommendable
   class Source
     # The columns that the macro's block names as the items' content.
     class Corpus
-      # Texts are far longer than ratings.
-      RATINGS_A_TEXT = 10
-
       def initialize(source)
         @fields = source.recommender.fields
         @side = source.recommender.items
@@ -29,10 +26,9 @@ module Recommendable
       def read(&progress)
         corpus = Native::Corpus.new(Recommendable.config.memory_limit)
         records = @source.records(@side)
-        size = Recommendable.config.batch_size.fdiv(RATINGS_A_TEXT).ceil
         @fields.each_with_index do |field, number|
           rows, text, kind = locate(field, records)
-          Batches.new([@side.field, Field.new(text, :text)], size:) { rows.where(_1) }.each(@side.attribute, records) do
+          Batches.new([@side.field, Field.new(text, :text)]) { rows.where(_1) }.each(@side.attribute, records) do
             corpus.add_batch({ kind:, number:, weight: field.weight }, _1, _2)
             progress&.call(_3)
           end

@@ -25,6 +25,8 @@ module Recommendable
       # The same fields as they are named outside a subquery that selects them.
       def self.derived(fields) = fields.each_with_index.map { |field, n| field.at(Arel.sql("f#{n}")) }
 
+      def long? = %i[text uuid].include?(kind)
+
       def at(node) = Field.new(node, kind, type)
 
       def in(keys) = node.in(kind == :digits ? keys.map(&:to_s) : keys)

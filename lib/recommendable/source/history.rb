@@ -20,7 +20,8 @@ module Recommendable
         batches = Adapters.uncached(@model) do |connection|
           Adapters.for(connection).read_packed(@statements.map { _1.sub(BLANK) { connection.quote(user) } })
         end
-        Native::History.of_batch(batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last), *@shape)
+        packed = batches.map(&:first).reject(&:empty?).join(",")
+        Native::History.of_batch(user, packed, batches.sum(&:last), *@shape)
       end
     end
   end

@@ -32,10 +32,10 @@ module Recommendable
 
       def user_ranges = [user.node, table(@links.first)]
 
-      # One user's rows, with their recency if they have any: a relation and its fields.
+      # One user's rows, with their recency if they have any: a relation and its fields. The user is left blank.
       def history(key)
-        rows, timed = relation(user.node.eq(key)), [*fields, recency]
-        recency ? [derive(rows, timed), Field.derived(timed)] : [rows, fields]
+        rows, own = relation(user.node.eq(key)), [Field.sql("NULL", :integer), *fields.drop(1), recency].compact
+        recency ? [derive(rows, own), Field.derived(own)] : [rows, own]
       end
 
       # The same for the rows of some users' pairs that repeat.

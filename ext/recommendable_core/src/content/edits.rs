@@ -1,9 +1,7 @@
 //! Edit distances from several short texts to another at once: Myers's bit-parallel algorithm (1999), with a text in
 //! each lane of a vector. Comparing all pairs this way is several times quicker than one pair at a time.
 
-use std::array::from_fn;
-
-pub const LANES: usize = 32;
+pub const LANES: usize = 16;
 /// A text has a bit of its lane for each letter.
 pub const LONGEST: usize = 64;
 
@@ -30,19 +28,34 @@ impl Patterns {
 
     /// `up` and `down` mark where the last column of the usual table rises and falls.
     #[inline(always)]
-    pub fn edits(&self, other: &[u32]) -> [u32; LANES] {
+    pub fn edits(&self, other: &[u32]) -> Lanes {
         let (mut up, mut down) = ([u64::MAX; LANES], [0; LANES]);
         for &letter in other {
             let places = &self.places[letter as usize];
-            for lane in 0..LANES {
-                let equal = places[lane] | down[lane];
-                let level = ((equal & up[lane]).wrapping_add(up[lane]) ^ up[lane]) | equal;
-                let rises = (down[lane] | !(level | up[lane])) << 1 | 1;
-                up[lane] = (up[lane] & level) << 1 | !(level | rises);
-                down[lane] = rises & level;
-            }
+            (up, down) = step(places, up, down);
         }
-        let count = |marks: u64, lane: usize| (marks & self.spans[lane]).count_ones();
-        from_fn(|lane| other.len() as u32 + count(up[lane], lane) - count(down[lane], lane))
+        let count = |marks: u64, lane: usize| u64::from((marks & self.spans[lane]).count_ones());
+        lanes(|lane| other.len() as u64 + count(up[lane], lane) - count(down[lane], lane))
     }
+}
+
+#[inline(always)]
+fn step(places: &Lanes, up: Lanes, down: Lanes) -> (Lanes, Lanes) {
+    let equal = lanes(|lane| places[lane] | down[lane]);
+    let level = lanes(|lane| ((equal[lane] & up[lane]).wrapping_add(up[lane]) ^ up[lane]) | equal[lane]);
+    let rises = lanes(|lane| (down[lane] | !(level[lane] | up[lane])) << 1 | 1);
+    (
+        lanes(|lane| (up[lane] & level[lane]) << 1 | !(level[lane] | rises[lane])),
+        lanes(|lane| rises[lane] & level[lane]),
+    )
+}
+
+/// A plain loop, which the compiler turns into one vector operation.
+#[inline(always)]
+fn lanes(value: impl Fn(usize) -> u64) -> Lanes {
+    let mut lanes = [0; LANES];
+    for (lane, slot) in lanes.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    lanes
 }

@@ -92,12 +92,12 @@ impl Search<'_> {
     fn among_all(&self, items: &[u32]) -> Vec<Vec<Neighbor>> {
         let patterns = Patterns::new(items.iter().map(|&item| &self.texts[item as usize][..]), self.alphabet);
         let mut tops = vec![self.top(); items.len()];
-        self.options.simd.run(
+        self.options.simd.call(
             #[inline(always)]
             || {
                 for (other, letters) in (0..).zip(self.texts) {
                     for ((top, &item), edits) in tops.iter_mut().zip(items).zip(patterns.edits(letters)) {
-                        self.offer(top, item, other, edits);
+                        self.offer(top, item, other, edits as usize);
                     }
                 }
             },
@@ -109,7 +109,7 @@ impl Search<'_> {
     fn among(&self, item: u32, candidates: Option<&Lists>) -> Vec<Neighbor> {
         let letters = |item: u32| self.texts[item as usize].iter().copied();
         let (comparator, mut top) = (BatchComparator::new(letters(item)), self.top());
-        let mut offer = |other| self.offer(&mut top, item, other, comparator.distance(letters(other)) as u32);
+        let mut offer = |other| self.offer(&mut top, item, other, comparator.distance(letters(other)));
         match candidates {
             Some(lists) => lists.neighbors(item).iter().for_each(|other| offer(other.index())),
             None => (0..self.texts.len() as u32).for_each(offer),
@@ -122,7 +122,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn offer(&self, top: &mut Top, item: u32, other: u32, edits: u32) {
+    fn offer(&self, top: &mut Top, item: u32, other: u32, edits: usize) {
         let longer = self.texts[item as usize].len().max(self.texts[other as usize].len());
         if other != item {
             top.offer(Neighbor::new(other, 1.0 - edits as f32 / longer as f32));

@@ -47,11 +47,15 @@ impl History {
     pub fn of_batch(items: &Keys, batch: &[u8], count: usize, shape: Shape, duplicates: Duplicates) -> Result<Self> {
         let mut rows = Rows::default();
         batch::each_rating(batch, count, shape, |rating| {
-            rows.history.user = rows.history.user.take().or_else(|| rating.user.map(Into::into));
             rating.item.inspect(|&key| rows.add(items, key, Timed::new(rating.score, rating.time)));
             Ok(())
         })?;
         Ok(rows.merge(duplicates))
+    }
+
+    /// Says whose it is.
+    pub fn of(self, user: Option<OwnedKey>) -> Self {
+        Self { user, ..self }
     }
 
     pub(super) fn recent(&self) -> Vec<(u32, f64)> {

@@ -44,7 +44,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
         let mut blocks = blocks().peekable();
         let Some(_) = blocks.peek() else { return Ok(()) };
         let mut sweep = Sweep::new(kernel)?;
-        options.simd.run(
+        options.simd.call(
             #[inline(always)]
             || {
                 for (group, ranks) in blocks {

@@ -38,7 +38,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     let next_chunk = || chunks.lock().expect("taking a chunk cannot panic").next();
     let results = rayon::broadcast(|_| {
         let mut met = Met::<C, SUMS>::new(head, tail)?;
-        options.simd.run(
+        options.simd.call(
             #[inline(always)]
             || {
                 while let Some((tops, start)) = next_chunk() {
