@@ -30,6 +30,7 @@ class PeersSuite
 
     lead, share = join[:seconds] / own[:seconds], sql[:seconds] / join[:seconds]
     row "one self-join", time(join[:seconds]), times(lead), target("lead over a self-join", lead, least: 150)
-    row "engine: :sql", cost(sql), times(sql[:seconds] / own[:seconds]), target("engine: :sql, of a self-join", share, most: 1)
+    row "engine: :sql", cost(sql), times(sql[:seconds] / own[:seconds]),
+        target("engine: :sql, of a self-join", share, most: 1)
   end
 end

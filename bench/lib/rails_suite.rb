@@ -9,7 +9,8 @@ class RailsSuite
   }.freeze
   # A shape, a database and a type of key.
   USUAL = [
-    *%w[1m].product(%w[postgresql mysql sqlite], %w[integer uuid]), *%w[10m].product(%w[postgresql mysql sqlite], %w[integer]),
+    *%w[1m].product(%w[postgresql mysql sqlite], %w[integer uuid]),
+    *%w[10m].product(%w[postgresql mysql sqlite], %w[integer]),
     *%w[20m shop netflix].product(%w[postgresql], %w[integer])
   ].freeze
 
@@ -48,7 +49,8 @@ class RailsSuite
   end
 
   def memory(name, build, most)
-    row "its peak memory", "#{build[:megabytes]} MB", "", target("#{name}: #{@case}", build[:megabytes], most:, unit: " MB")
+    row "its peak memory", "#{build[:megabytes]} MB", "",
+        target("memory, #{name}: #{@case}", build[:megabytes], most:, unit: " MB")
   end
 
   def reads

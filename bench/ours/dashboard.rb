@@ -4,7 +4,7 @@ require_relative "../lib/rails_app"
 require_relative "../lib/measure"
 
 Rails.application.initialize!
-Recommendable.evaluate(User, max_users: 500) unless Recommendable::Registry.all.first.store(nil).builds.all.any?(&:evaluated?)
+Recommendable.evaluate(User, max_users: 500)
 busiest, popular = %i[user_id book_id].map { Rating.group(_1).order(Arel.sql("COUNT(*) DESC")).pick(_1) }
 pages = {
   overview: "/", search: "/explore?q=ab", item: "/explore?id=#{popular}",

@@ -15,7 +15,9 @@ end
 ActiveJob::Base.logger = Logger.new(nil)
 ActiveJob::Base.queue_adapter = :inline
 
-def declare(**options, &block) = User.acts_as_recommendable(:books, build: %i[similar_items recommendations], **options, &block)
+def declare(**options, &block)
+  User.acts_as_recommendable(:books, build: %i[similar_items recommendations], **options, &block)
+end
 
 def median(key) = Rating.group(key).count.sort_by(&:reverse).then { _1[_1.size / 2].first }
 

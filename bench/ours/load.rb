@@ -47,6 +47,8 @@ end
 
 titles = Titles.new(1)
 Rating.distinct.pluck(:user_id).each_slice(50_000) { |ids| User.insert_all(ids.map { { id: _1 } }) }
-Rating.distinct.pluck(:book_id).each_slice(50_000) { |ids| Book.insert_all(ids.map { { id: _1, title: titles.words(4) } }) }
-connection.execute({ "PostgreSQL" => "VACUUM ANALYZE", "SQLite" => "ANALYZE" }[connection.adapter_name] || "ANALYZE TABLE ratings")
+books = Rating.distinct.pluck(:book_id).map { { id: _1, title: titles.words(4) } }
+books.each_slice(50_000) { Book.insert_all(_1) }
+analyze = { "PostgreSQL" => "VACUUM ANALYZE", "SQLite" => "ANALYZE" }
+connection.execute(analyze.fetch(connection.adapter_name, "ANALYZE TABLE ratings"))
 connection.create_table(:loaded)

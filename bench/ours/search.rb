@@ -5,7 +5,8 @@ require_relative "../lib/measure"
 
 Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
 data = Recommendable::Dataset.read(ARGV.first)
-(found, partitioned), (truth, exact) = %i[partitioned exact].map { |search| Measure.best { data.similar_users(search:) } }
+found, partitioned = Measure.best { data.similar_users(search: :partitioned) }
+truth, exact = Measure.best { data.similar_users(search: :exact) }
 
 recalls = truth.map do |id, list|
   listed, best = found[id], list.first(10)

@@ -82,11 +82,11 @@ impl Ranker {
         let (ranker, shelves) = &*model;
         let history = guarded(ruby, || history.among(ranker.items(), ranker.full_score()))?;
         let scores = shelf::with(ruby, shelves, |shelf| ranker.scores(&history, shelf))?;
-        Ok(Scores::new(model, history, Scored::ByModel(scores)))
+        Ok(Scores::new(model, history, Scored::Modeled(scores)))
     }
 
     fn popular(ruby: &Ruby, this: &Self) -> Result<Scores, Error> {
-        Ok(Scores::new(this.0.get(ruby)?, models::History::default(), Scored::ByPopularity))
+        Ok(Scores::new(this.0.get(ruby)?, models::History::default(), Scored::Popular))
     }
 
     /// Takes a batch of keys with their scores.
@@ -99,7 +99,7 @@ impl Ranker {
             })?;
             history.among(model.0.items(), model.0.full_score())
         })?;
-        Ok(Scores::new(model, history, Scored::ByDatabase(counted)))
+        Ok(Scores::new(model, history, Scored::Counted(counted)))
     }
 
     /// `[ids, shares]`

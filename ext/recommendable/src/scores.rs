@@ -20,9 +20,9 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 }
 
 pub enum Scored {
-    ByModel(Vec<Neighbor>),
-    ByPopularity,
-    ByDatabase(Vec<(OwnedKey, f32)>),
+    Modeled(Vec<Neighbor>),
+    Popular,
+    Counted(Vec<(OwnedKey, f32)>),
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Scores", free_immediately)]
@@ -48,9 +48,9 @@ impl Scores {
         };
         let list = guarded(ruby, || {
             Ok(match scored {
-                Scored::ByModel(scores) => model.0.rank(history, scores, &request),
-                Scored::ByPopularity => model.0.rank(history, model.0.popular(), &request),
-                Scored::ByDatabase(counted) => model.0.rank_counted(history, counted, &request),
+                Scored::Modeled(scores) => model.0.rank(history, scores, &request),
+                Scored::Popular => model.0.rank(history, model.0.popular(), &request),
+                Scored::Counted(counted) => model.0.rank_counted(history, counted, &request),
             })
         })?;
         Ok(convert::ids_and_scores(ruby, list.into_iter()))

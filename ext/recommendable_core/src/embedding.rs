@@ -2,6 +2,7 @@
 
 mod kmeans;
 mod layout;
+mod matrix;
 mod svd;
 
 use std::sync::Arc;

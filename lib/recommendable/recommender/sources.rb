@@ -26,8 +26,8 @@ module Recommendable
       # The association that a field is read through, if any.
       def reflection_of(field)
         name = field.from || (field.name if field.kind == :tags && item_model.reflect_on_association(field.name))
-        return unless name
-        return Internals.reflection(item_model, name) unless Chain.association(item_model, name.to_sym).polymorphic?
+        name = name&.to_sym or return
+        return Internals.reflection(item_model, name) unless Chain.association(item_model, name).polymorphic?
 
         raise OptionError, "#{name} is polymorphic, so content cannot be read through it"
       end

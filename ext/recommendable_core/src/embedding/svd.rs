@@ -1,19 +1,16 @@
 //! Truncated SVD by randomized subspace iteration (Halko, Martinsson and Tropp, 2011).
 //!
 //! A random basis Q for the items is multiplied by XᵀX and made orthonormal again, until the eigenvalues of QᵀXᵀXQ
-//! settle. The product takes one pass over the ratings for each slab of 16 columns, and needs no copy of X.
+//! settle.
 
-use faer::{Mat, MatRef};
+use faer::Mat;
 use fastrand::Rng;
-use pulp::WithSimd;
-use rayon::prelude::*;
 
 use super::Options;
+use super::matrix::Matrix;
 use crate::algebra::factors::Factors;
-use crate::algebra::vectors::{LANES, add_scaled};
-use crate::dataset::{Dataset, Halves, Scores, Side};
-use crate::pages::Pages;
-use crate::simd::Simd;
+use crate::algebra::vectors::LANES;
+use crate::dataset::{Dataset, Side};
 use crate::{Error, Progress, Result};
 
 /// A singular value this much smaller than the first is lost in the rounding of its square.
@@ -109,18 +106,7 @@ impl<'a> Svd<'a> {
 
     /// UΣ, which is XV.
     pub fn users(&self, progress: &Progress) -> Result<Factors> {
-        let Matrix { dataset, simd, unit, .. } = self.matrix;
-        let width = self.factors.next_multiple_of(LANES);
-        let mut users = Factors::zeros(dataset.keys(Side::Users).len(), width)?;
-        for first in (0..self.directions.ncols()).step_by(LANES) {
-            let slab = slab(self.directions.as_ref(), first)?;
-            users.values_mut().par_chunks_mut(width).enumerate().with_min_len(256).try_for_each(|(user, row)| {
-                let sum = simd.run(Pass { matrix: &self.matrix, users: user..user + 1, slab: &slab, image: None });
-                row[first..][..LANES].copy_from_slice(&sum.map(|entry| (f64::from(entry) * unit) as f32));
-                progress.check()
-            })?;
-        }
-        Ok(users)
+        self.matrix.times(self.directions.as_ref(), self.factors.next_multiple_of(LANES), progress)
     }
 
     /// V
@@ -137,120 +123,4 @@ impl<'a> Svd<'a> {
 fn eigenpairs(symmetric: Mat<f32>) -> (Vec<f32>, Mat<f32>) {
     let eigen = symmetric.self_adjoint_eigen(faer::Side::Lower).expect("the entries are finite");
     (eigen.S().column_vector().iter().rev().copied().collect(), eigen.U().reverse_cols().to_owned())
-}
-
-/// Sixteen columns from `first` on, with an item's share in one cache line.
-fn slab(matrix: MatRef<f32>, first: usize) -> Result<Pages<[f32; LANES]>> {
-    let mut slab = Pages::<[f32; LANES]>::zeroed(matrix.nrows())?;
-    for (row, source) in slab.iter_mut().zip(matrix.get(.., first..).row_iter()) {
-        row.iter_mut().zip(source.iter()).for_each(|(entry, value)| *entry = *value);
-    }
-    Ok(slab)
-}
-
-/// X, scaled to entries of at most 1 so that no square overflows.
-struct Matrix<'a> {
-    dataset: &'a Dataset,
-    /// One for each possible byte if the scores are bytes, and otherwise one for each rating.
-    values: Vec<f32>,
-    unit: f64,
-    simd: Simd,
-}
-
-impl<'a> Matrix<'a> {
-    fn new(dataset: &'a Dataset, value: impl Fn(f64) -> f64, simd: Simd) -> Self {
-        let values: Vec<f64> = match dataset.scores() {
-            Scores::Halves(_) => (0..=u8::MAX).map(|bits| value(Halves(bits as i8).into())).collect(),
-            Scores::Real(scores) => scores.iter().map(|&score| value(score)).collect(),
-        };
-        let unit = values.iter().fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
-        Self { dataset, values: values.iter().map(|value| (value / unit) as f32).collect(), unit, simd }
-    }
-
-    /// Each item's sum of squares.
-    fn squares(&self) -> Vec<f32> {
-        let mut squares = vec![0.0; self.dataset.keys(Side::Items).len()];
-        for (position, &item) in self.dataset.rated_items().iter().enumerate() {
-            let at = match self.dataset.scores() {
-                Scores::Halves(scores) => scores[position].0 as u8 as usize,
-                Scores::Real(_) => position,
-            };
-            squares[item as usize] += self.values[at].powi(2);
-        }
-        squares
-    }
-
-    /// XᵀXQ. Threads share out columns, so that no sum depends on their number.
-    fn gram_times(&self, basis: MatRef<f32>, progress: &Progress) -> Result<Mat<f32>> {
-        let mut product = Mat::zeros(basis.nrows(), basis.ncols());
-        let (mut rest, mut parts) = (product.as_mut(), Vec::new());
-        while rest.ncols() > 0 {
-            let (width, first) = (rest.ncols().min(LANES), parts.len() * LANES);
-            let (part, later) = rest.split_at_col_mut(width);
-            parts.push((first, part));
-            rest = later;
-        }
-        parts.into_par_iter().try_for_each(|(first, mut part)| {
-            let (slab, mut image) = (slab(basis, first)?, Pages::zeroed(basis.nrows())?);
-            let users = self.dataset.keys(Side::Users).len();
-            for start in (0..users).step_by(4096) {
-                let users = start..users.min(start + 4096);
-                self.simd.run(Pass { matrix: self, users, slab: &slab, image: Some(&mut image) });
-                progress.check()?;
-            }
-            let image = MatRef::from_row_major_slice(image.as_flattened(), basis.nrows(), LANES);
-            part.copy_from(image.subcols(0, part.ncols()));
-            Ok(())
-        })?;
-        Ok(product)
-    }
-}
-
-/// Takes each user's row x to xQ, and adds xᵀ(xQ) to the `image`. Returns the last xQ.
-struct Pass<'a> {
-    matrix: &'a Matrix<'a>,
-    users: std::ops::Range<usize>,
-    slab: &'a [[f32; LANES]],
-    image: Option<&'a mut [[f32; LANES]]>,
-}
-
-impl WithSimd for Pass<'_> {
-    type Output = [f32; LANES];
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, simd: S) -> Self::Output {
-        let values = &self.matrix.values[..];
-        match self.matrix.dataset.scores() {
-            Scores::Halves(scores) => {
-                let values: &[f32; 256] = values.try_into().expect("there is one for each byte");
-                self.run(simd, scores, |score| values[score.0 as u8 as usize])
-            }
-            Scores::Real(_) => self.run(simd, values, |value| value),
-        }
-    }
-}
-
-impl Pass<'_> {
-    #[inline(always)]
-    fn run<T: Copy>(mut self, simd: impl pulp::Simd, scores: &[T], value: impl Fn(T) -> f32) -> [f32; LANES] {
-        let (dataset, mut sum) = (self.matrix.dataset, [0.0; LANES]);
-        for user in self.users {
-            let row = dataset.row(user as u32);
-            let (items, scores) = (&dataset.rated_items()[row.clone()], &scores[row]);
-            // Two sums, so that an addition need not wait for the one before.
-            let mut other = [0.0; LANES];
-            sum = other;
-            for (&item, &score) in items.iter().zip(scores) {
-                add_scaled(simd, &mut sum, value(score), &self.slab[item as usize]);
-                std::mem::swap(&mut sum, &mut other);
-            }
-            add_scaled(simd, &mut sum, 1.0, &other);
-            if let Some(image) = &mut self.image {
-                for (&item, &score) in items.iter().zip(scores) {
-                    add_scaled(simd, &mut image[item as usize], value(score), &sum);
-                }
-            }
-        }
-        sum
-    }
 }
