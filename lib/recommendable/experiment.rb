@@ -61,9 +61,9 @@ module Recommendable
     def keep(result)
       figures = result.to_h.transform_values { _1.is_a?(Evaluation::Result) ? _1.to_h.compact : _1 }.compact
       @store&.builds&.record_evaluation({ result: figures, protocol: Evaluation::DEFAULTS.merge(@protocol) })
-    rescue NotInstalledError
-      # An app may well evaluate before it decides to install.
-      nil
+    rescue NotInstalledError, ActiveRecord::ActiveRecordError => e
+      # An app may well evaluate before it installs the tables, or on a copy that it cannot write to.
+      ActiveRecord::Base.logger&.warn("The evaluation of #{@store} was not kept: #{e.message}")
     end
 
     def settings(changes = {}) = Options.settings(@options.merge(changes), scored: true)
