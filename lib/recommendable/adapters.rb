@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "adapters/formulas"
 require_relative "adapters/base"
 require_relative "adapters/mysql"
 require_relative "adapters/postgresql"

@@ -65,7 +65,7 @@ module Recommendable
       # All options with their defaults, under the names that the core knows.
       def settings(options, scored:)
         defaults = { **MODEL_DEFAULTS, clusters: CLUSTERS, blend: BLEND }
-        defaults[:algorithm] = :item_knn if options[:engine] == :sql && check_sql(options)
+        defaults.merge!(sql_defaults(options)) if options[:engine] == :sql
         { **ratings(options, scored:), **similarity(options), **defaults, **options.slice(*defaults.keys) }
       end
 
@@ -108,12 +108,13 @@ module Recommendable
         { **defaults, **options.slice(*defaults.keys), seed: SEED }
       end
 
-      def check_sql(options)
+      def sql_defaults(options)
         options.slice(*IN_SQL.keys).each do |name, value|
           refused = (Array(value) - IN_SQL[name]).first or next
           others = ". It takes #{IN_SQL[name].map(&:inspect).join(", ")}" if IN_SQL[name].any?
           raise OptionError, "engine: :sql cannot do #{name}: #{refused.inspect}#{others}"
         end
+        { algorithm: IN_SQL[:algorithm].first }
       end
     end
   end

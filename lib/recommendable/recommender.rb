@@ -1,10 +1,11 @@
 # frozen_string_literal: true
 
-%w[clustering naming predicting reading recommending similar sources].each { require_relative "recommender/#{_1}" }
+Dir.glob("#{__dir__}/recommender/*.rb").each { require _1 }
 
 module Recommendable
   # One call of the macro. Declaring it touches neither the database nor other models.
   class Recommender
+    include Checking
     include Clustering
     include Naming
     include Predicting
@@ -12,14 +13,6 @@ module Recommendable
     include Recommending
     include Similar
     include Sources
-
-    LAMBDA = { "a lambda" => Proc }.freeze
-    RULES = {
-      **Options::RATINGS, **Options::SIMILARITY, **Options::MODEL, **Options::EMBEDDING, **Options::CONTENT,
-      **Options::OUTPUT, **Declaration::READING,
-      engine: %i[native sql], shards: 1..100, as: Declaration::NAME, tenant: Declaration::NAME,
-      candidates: LAMBDA.merge("a Hash of them" => Hash)
-    }.freeze
 
     attr_reader :model, :association, :options
 
@@ -66,22 +59,5 @@ module Recommendable
     end
 
     def inspect = "#<#{self.class} #{name}>"
-
-    private
-
-    def check
-      Check.all(options, RULES)
-      check_declaration
-      check_weights
-      parts
-      Check.all(options[:candidates], Candidates::LISTS.index_with(LAMBDA)) if options[:candidates].is_a?(Hash)
-      [model, *loaded_item_model].each { Side.refuse_composite(_1) if Internals.composite_declared?(_1) }
-    end
-
-    # A guess that loads nothing. Whatever it misses is checked on first use.
-    def loaded_item_model
-      name = association.to_s.classify
-      ActiveRecord::Base.descendants.select { _1.name == name && _1 == name.safe_constantize }
-    end
   end
 end

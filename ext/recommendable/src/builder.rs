@@ -17,6 +17,8 @@ use crate::options::{Options, variant};
 use crate::{background, convert};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
+    native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
+
     let class = crate::class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;

@@ -11,7 +11,7 @@ mod split;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use builder::{Builder, Rating};
+pub use builder::{Builder, MAX_SCORE, Rating};
 pub use duplicates::Duplicates;
 pub(crate) use duplicates::{Timed, latest_time};
 use rows::Rows;

@@ -6,9 +6,9 @@ module Recommendable
   module Adapters
     # What most of the databases agree on.
     class Base
-      LIST_COLUMNS = "(build_id, kind, record_key, list)"
+      include Formulas
 
-      delegate :quote, to: :connection, private: true
+      LIST_COLUMNS = "(build_id, kind, record_key, list)"
 
       def initialize(connection)
         @connection = connection
@@ -35,37 +35,7 @@ module Recommendable
       # How many batches are best asked for in one statement.
       def batches_at_once = 1
 
-      def compile(node) = connection.visitor.compile(node, Internals.inlining(connection))
-
-      def text_node(node) = Arel.sql(text(compile(node)))
-
-      # A key that is held in a column of another type than its side's.
-      def key_node(node, side)
-        side.integer? ? Arel.sql("CAST(#{compile(node)} AS #{self.class::INTEGER})") : text_node(node)
-      end
-
-      # A score as a double.
-      def number(field) = compile(field.node).then { double(field.kind == :boolean ? spell(_1, :boolean) : _1) }
-
-      # False for NULL and NaN too.
-      def finite(sql) = "#{sql} BETWEEN -1e50 AND 1e50"
-
-      def clamp(sql, low, high) = "LEAST(GREATEST(#{sql}, #{low}), #{high})"
-
-      # A time in seconds since 1970, and until now.
-      def epoch(field) = field.kind == :time ? double(seconds(compile(field.node))) : number(field)
-
-      def age(field) = "(#{field.kind == :time ? double(seconds(time(Time.now))) : Time.now.to_f} - #{epoch(field)})"
-
-      # A subquery that is worked out once, and not merged into each that uses it.
-      def materialized(sql) = sql
-
-      # For each record in a +slice+ of the table _rated, and each that shares a rater with it: the sum of their
-      # products, and their overlap.
-      def pair_sums(slice, _key_column)
-        "SELECT x.record, y.record AS neighbor, SUM(x.score * y.score) AS products, COUNT(*) AS overlap " \
-          "FROM (#{slice}) AS x JOIN _rated AS y ON y.rater = x.rater GROUP BY x.record, y.record"
-      end
+      def compile(node) = borrow { _1.visitor.compile(node, Internals.inlining(_1)) }
 
       # Whether IN takes a subquery with a LIMIT.
       def limit_in_subquery? = true
@@ -90,11 +60,14 @@ module Recommendable
 
       attr_reader :connection
 
+      # Quoting uses the driver, and an adapter that only writes SQL may outlive its thread's hold on the connection.
+      def borrow(&use) = connection.pool.with_connection(&use)
+
+      def quote(value) = borrow { _1.quote(value) }
+
       def timed_out?(error) = error.is_a?(ActiveRecord::QueryCanceled) || error.is_a?(ActiveRecord::StatementTimeout)
 
       def select_packed(statements, _heavy) = connection.select_rows(statements.join(" UNION ALL "), Store::LABEL)
-
-      def time(time) = quote(time)
 
       def spell(sql, kind)
         case kind

@@ -23,8 +23,11 @@ module Recommendable
         store = store(tenant)
         served = store.models.serve(part, &block)
         return served unless served.nil?
+        # Friends are counted from the rows, and need a build only for the filler.
+        return yield(Native::Ranker.empty) if friends_of_friends? && part == :recommendations
 
-        friends_of_friends? && part == :recommendations ? yield(Native::Ranker.empty) : log_absence(store, part) && nil
+        log_absence(store, part)
+        nil
       end
 
       def fetch(store, part, keys)

@@ -37,7 +37,7 @@ module Recommendable
       def live(side, tenant) = explaining { yield Source::Neighborhood.new(Source.new(self, tenant), side) }
 
       def similar_items_for(klass, given, limit: self.limit, tenant: nil)
-        Check.one(:limit, limit, RULES[:limit])
+        Check.one(:limit, limit, Options::OUTPUT[:limit])
         side = items
         given = given.to_a.each { Check.one(:items, _1, { "#{side.model} records" => side.model }) }
         found = given.group_by { tenancy.of(_1, tenant) }.flat_map do |its_tenant, group|

@@ -4,8 +4,6 @@ module Recommendable
   class Recommender
     # Where a recommender's users, items, ratings and content are.
     module Sources
-      WITHOUT_BLOCK = { engine: :sql, algorithm: :friends_of_friends }.freeze
-
       # The macro's own association, unless its block names others. With no association, there is content alone.
       def signals
         return @declaration.signals unless own_association?
@@ -41,14 +39,6 @@ module Recommendable
 
       private
 
-      def check_chains(chains)
-        ends = chains.map { "#{_1.users} to #{_1.items}" }.uniq
-        raise OptionError, "all signals must lead to the same items, not #{ends.join(" and ")}" if ends.many?
-        return if !friends_of_friends? || chains.first.items.model.base_class == model.base_class
-
-        raise OptionError, "algorithm: :friends_of_friends needs an association from #{model} to #{model}"
-      end
-
       # What the block implies, as options.
       def implied_options
         return { algorithm: :item_knn, build: %i[similar_items recommendations] } if content_alone?
@@ -57,28 +47,7 @@ module Recommendable
         @declaration.amounts? ? { feedback: :implicit, duplicates: :sum } : { feedback: :explicit, duplicates: :mean }
       end
 
-      def check_declaration
-        if content_alone? && (fields.empty? || @declaration.signals.any?)
-          raise OptionError, "name an association, or give a block with text, tags or levenshtein"
-        end
-
-        refuse_beside_block(options.slice(:vectors, :clusters, :prototypes, :algorithm)) if content_alone?
-        refuse_beside_block(options.slice(*Declaration::READING.keys, :duplicates)) unless own_association?
-        refuse_beside_block(options.select { WITHOUT_BLOCK[_1] == _2 }) if fields.any? || !own_association?
-      end
-
-      def check_weights
-        return if @declaration.amounts? || @declaration.signals.none? { _1.options[:weight] }
-
-        raise OptionError, "opinions are averaged, and take weight: only beside a signal"
-      end
-
       def own_association? = !content_alone? && @declaration.signals.empty?
-
-      def refuse_beside_block(options)
-        name, value = options.first
-        raise OptionError, "#{name}: #{value.inspect} does not go with this block" if name
-      end
     end
   end
 end

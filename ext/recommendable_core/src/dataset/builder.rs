@@ -12,7 +12,7 @@ use crate::keys::{Interner, Key};
 use crate::{Error, Memory, Progress, Result};
 
 /// Squares of larger scores, summed and multiplied, would overflow.
-const MAX_SCORE: f64 = 1e50;
+pub const MAX_SCORE: f64 = 1e50;
 const MAX_RATINGS: usize = 4_000_000_000;
 const ROWS_BETWEEN_CHECKS: usize = 1 << 16;
 
