@@ -24,8 +24,8 @@ module Recommendable
 
       def age(field) = "(#{field.kind == :time ? double(seconds(time(Time.now))) : Time.now.to_f} - #{epoch(field)})"
 
-      # A subquery that is worked out once, and not merged into each that uses it.
-      def materialized(sql) = sql
+      # The body of a WITH table that is used several times.
+      def shared(sql) = sql
 
       # For each record in a +slice+ of the table _rated, and each that shares a rater with it: the sum of their
       # products, and their overlap.

@@ -17,7 +17,8 @@ module Recommendable
 
       def bytewise(sql) = "CAST(#{sql} AS BINARY)"
 
-      def materialized(sql) = "#{sql} LIMIT #{2**62}"
+      # MariaDB is slow unless it is materialized, and MySQL 8.4 can get a GROUP BY wrong if it is.
+      def shared(sql) = connection.mariadb? ? "#{sql} LIMIT #{2**62}" : "SELECT * FROM (#{sql}) AS copy"
 
       def limit_in_subquery? = false
 

@@ -65,7 +65,7 @@ module Recommendable
 
       def parts(slice)
         {
-          rated: @adapter.materialized(rated), spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
+          rated: @adapter.shared(rated), spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
           pairs: @adapter.pair_sums("SELECT * FROM _rated WHERE record IN (#{slice.to_sql})", @side.column),
           key: @side.field.kind == :text ? @adapter.bytewise("neighbor") : "neighbor",
           shrinkage: @settings[:shrinkage].to_f, min_score: @settings[:min_score].to_f.clamp(-2.0..)
