@@ -7,6 +7,9 @@ require "tmpdir"
 require "active_record"
 require "recommendable"
 
+# As in Rails, so that the specs do not depend on the machine having a locale.
+Encoding.default_external = Encoding::UTF_8
+
 Dir.glob("#{__dir__}/support/*.rb").each { require _1 }
 
 RSpec.configure do |config|
