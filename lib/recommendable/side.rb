@@ -53,6 +53,12 @@ module Recommendable
       (scope.select_values.any? ? scope.select(key) : scope).where(key => keys).index_by { key_of(_1) }
     end
 
+    # { key => value } as { record => value }, in the same order, less the records that +scope+ lacks.
+    def by_record(scope, by_key)
+      records = load(scope, by_key.keys)
+      by_key.select { |key, _| records.key?(key) }.transform_keys(records)
+    end
+
     # The part of +scope+ that is among +records+.
     def narrow(scope, records)
       keys = query?(records) ? Internals.subquery(selecting_key(records)) : keys_of(records)

@@ -43,8 +43,7 @@ module Recommendable
       # The number of a user's ratings, and the highest of them as { item => score }.
       def history(user)
         ratings = Source::Neighborhood.new(@source, @recommender.users).ratings(@recommender.users.key_of(user))
-        records = @recommender.items.load(@source.records(@recommender.items), ratings.first(ROWS).map(&:first))
-        [ratings.size, ratings.to_h.slice(*ratings.map(&:first) & records.keys).transform_keys(records)]
+        [ratings.size, @recommender.items.by_record(@source.records(@recommender.items), ratings.first(ROWS).to_h)]
       end
 
       # { item => the user's own items that did most for it }

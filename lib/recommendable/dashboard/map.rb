@@ -18,6 +18,7 @@ module Recommendable
         @recommender = target.recommender
         @side = @recommender.items
         @lists = target.store.lists
+        @stored = target.store.builds.active&.parts&.include?(:item_clusters)
         @records = records
         @points = place(@lists.fetch(:similar_items, @records.keys))
       end
@@ -30,7 +31,7 @@ module Recommendable
         end
       end
 
-      def stored? = @stored ||= @target.store.builds.active&.parts&.include?(:item_clusters)
+      def stored? = @stored
 
       private
 
@@ -55,7 +56,7 @@ module Recommendable
       def place(lists)
         svd = Dataset.new(rows(lists)).svd(factors: FACTORS)
         vectors = @records.keys.index_with { svd.item_vector(_1) }.compact
-        @clusters = svd.item_clusters(Integer.sqrt(vectors.size / 2).clamp(1, COLORS))
+        @clusters = svd.item_clusters(Integer.sqrt(vectors.size / 2).clamp(1, COLORS)) unless stored?
         numbers = cluster_numbers(vectors.keys)
         vectors.keys.zip(Native.layout(vectors.values)).map { |key, at| Point.new(@records[key], *at, numbers[key]) }
       end

@@ -40,8 +40,7 @@ module Recommendable
         shares = shares(user, items.keys_of([item]).first, tenant)
         return {} if shares.blank?
 
-        own = items.load(visible(items, :recommended_items, user, tenant), shares.keys)
-        shares.slice(*shares.keys & own.keys).transform_keys(own)
+        items.by_record(visible(items, :recommended_items, user, tenant), shares)
       end
 
       def shares(user, key, tenant)
