@@ -19,8 +19,8 @@ module Recommendable
     def configure = yield(config)
 
     # Rebuilds every recommender, or those of one model, or one of them. Returns the builds.
-    def recompute(model = nil, name = nil, tenant: Tenancy::ALL, reporter: Reporters::Quiet.new)
-      Recompute.all(Registry.select(model, name), tenant:, reporter:)
+    def recompute(model = nil, name = nil, tenant: Tenancy::ALL, force: false, reporter: Reporters::Quiet.new)
+      Recompute.all(model, name, tenant:, force:, reporter:)
     end
 
     # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or a recommender's.

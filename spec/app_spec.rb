@@ -8,7 +8,7 @@ RSpec.describe "In a Rails app", :processes do
       app.write "config/database.yml", "development: { adapter: postgresql, host: #{app.folder} }"
       expect(app.run("Rails.application.eager_load!; puts User.name")).to eq("User\n")
       expect(app.rails("-T", "recommendable").scan(/recommendable:(\w+) +# \w/).flatten)
-        .to eq(%w[evaluate export recompute status tune])
+        .to eq(%w[evaluate export prepare recompute status tune])
     end
     App.create do |app|
       app.rails "db:migrate"

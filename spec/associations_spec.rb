@@ -26,7 +26,7 @@ RSpec.describe "Associations" do
       model :Admin, User do
         has_many :ratings, foreign_key: :user_id
         has_many :novels, through: :ratings
-        acts_as_recommendable :novels, metric: :jaccard
+        acts_as_recommendable :novels, min_overlap: 1, metric: :jaccard
       end
       rate 1 => { 1 => 5, 2 => 5, 3 => 5 }, 2 => { 1 => 5 }, 3 => { 1 => 5, 4 => 5 }
       Book.where(id: [1, 2, 4]).update_all(type: "Novel")
@@ -45,7 +45,7 @@ RSpec.describe "Associations" do
         add model("#{name}::Book"), 1..3
         links model("#{name}::Pick") { belongs_to :book }, *ids.map { [1, _1] }
         add model("#{name}::User") { has_many :picks }, 1..2
-        Object.const_get(name)::User.acts_as_recommendable :books, through: :picks
+        Object.const_get(name)::User.acts_as_recommendable :books, through: :picks, min_overlap: 1
       end
       Recommendable.recompute
       expect([Shop::Book, Archive::Book].map { _1.find(1).similar_books.ids }).to eq([[2], [3]])
@@ -62,7 +62,7 @@ RSpec.describe "Associations" do
             has_many :likes
             %w[Book Movie].each do |kind|
               has_many kind.tableize.to_sym, through: :likes, source: :likeable, source_type: kind
-              acts_as_recommendable kind.tableize, metric: :cosine
+              acts_as_recommendable kind.tableize, min_overlap: 1, metric: :cosine
             end
           end
           [User, model(:Book), model(:Movie)].each { add _1, 1..3 }
@@ -95,7 +95,7 @@ RSpec.describe "Associations" do
       model :User do
         has_many :follows, foreign_key: :follower_id
         has_many :followees, through: :follows
-        acts_as_recommendable :followees, metric: :cosine
+        acts_as_recommendable :followees, min_overlap: 1, metric: :cosine
       end
       add User, 1..4
       links Follow, [1, 3], [1, 4], [2, 3], [3, 1]
@@ -111,7 +111,7 @@ RSpec.describe "Associations" do
       model :User do
         has_and_belongs_to_many :volumes, class_name: "Book", join_table: :shelves, foreign_key: :owner,
                                           association_foreign_key: :volume
-        acts_as_recommendable :volumes, metric: :jaccard
+        acts_as_recommendable :volumes, min_overlap: 1, metric: :jaccard
       end
       [[1, 2], [1, 2, 3], [1], [1]].each { User.create!.volume_ids = _1 }
       connection.execute("INSERT INTO shelves VALUES (NULL, 1)")
@@ -146,7 +146,7 @@ RSpec.describe "Associations" do
       end
 
       it "adds up quantities, and skips guest orders" do
-        User.acts_as_recommendable :products, score: :quantity, feedback: :implicit, metric: :manhattan
+        User.acts_as_recommendable :products, score: :quantity, feedback: :implicit, min_overlap: 1, metric: :manhattan
         Recommendable.config.batch_size = 2
         expect(Recommendable.recompute.first.counts).to include(ratings: 2, duplicates: 1, null_key: 2)
         expect(scored(Product.find(1).similar_products)).to list({ 2 => 1 / 5r })
@@ -154,14 +154,14 @@ RSpec.describe "Associations" do
 
       it "takes an expression over several tables" do
         Product.update_all(price: 10)
-        User.acts_as_recommendable :products, score: Arel.sql("quantity * price"), duplicates: :max, metric: :manhattan
+        User.acts_as_recommendable :products, score: Arel.sql("quantity * price"), duplicates: :max, min_overlap: 1, metric: :manhattan
         Recommendable.recompute
         expect(scored(Product.find(1).similar_products)).to list({ 2 => 1 / 21r })
       end
 
       it "leaves the plain names to the recommender without as:" do
-        User.acts_as_recommendable :products, metric: :cosine
-        Order.acts_as_recommendable :products, as: :bought_together, metric: :cosine
+        User.acts_as_recommendable :products, min_overlap: 1, metric: :cosine
+        Order.acts_as_recommendable :products, as: :bought_together, min_overlap: 1, metric: :cosine
         Recommendable.recompute
         product = Product.find(1)
         lists = [product.bought_together, product.similar_products, product.similar_items(by: :bought_together)]

@@ -19,7 +19,7 @@ RSpec.describe "Candidates and erasure" do
 
       def follow(**options)
         candidates = ->(user) { User.where.not(id: user&.blocks.to_s.split) }
-        User.acts_as_recommendable :followees, through: :follows, metric: :cosine, candidates:, **options
+        User.acts_as_recommendable :followees, through: :follows, min_overlap: 1, metric: :cosine, candidates:, **options
         Recommendable.recompute
       end
 
@@ -53,6 +53,51 @@ RSpec.describe "Candidates and erasure" do
         expect([shown_to("ann").flatten, stored]).to match([satisfy { _1.exclude?("bob") }, include("bob")])
         Recommendable.recompute
         expect(stored).not_to include("bob")
+      end
+    end
+
+    context "where most neighbors have expired" do
+      before do
+        library
+        rate((1..30).index_with { [1, *(2..6 if _1 <= 20), *101..250].index_with(5) }.merge(99 => { 9 => 5 }))
+        Book.where(id: 101..).update_all(genre: "expired")
+      end
+
+      def sell(**options, &block)
+        User.acts_as_recommendable(:books, candidates: -> { Book.where(genre: nil) }, **options, &block)
+        Recommendable.recompute
+      end
+
+      [{}, { engine: :sql }, { algorithm: :item_knn }, { metric: :jaccard, neighbors: 5 }].each do |options|
+        it "keeps room for those that may be shown, and shows one that is back at once, given #{options}" do
+          sell(**options)
+          lists = [book(1).similar_books, book(1).similar_books(live: true), Book.recommended_for([1], fallback: false)]
+          expect(lists.map { _1.ids.sort }).to all(eq([*2..6]))
+          Book.where(id: 101).update_all(genre: nil)
+          expect(book(1).similar_books.ids).to eq([101, *2..6])
+        end
+      end
+
+      it "keeps room in the lists of content and of users too" do
+        Book.update_all(title: "old stock")
+        Book.create!(id: 300, title: "old")
+        Book.create!(id: 301, title: "old stock and more")
+        Book.where(id: ..9).update_all(title: nil)
+        sell { text :title }
+        expect(book(101).similar_books.limit(100).ids).to include(300, 301)
+        sell(candidates: -> { User.where(id: 30) }, neighbors: 3, metric: :cosine)
+        expect(user(1).similar_users.ids).to eq([30])
+      end
+
+      it "exports only those that may be shown" do
+        sell
+        rows = []
+        Recommendable::Export.new(Recommendable::Registry.all.first, :similar_items).each_batch { rows.concat(_1) }
+        expect(rows.map(&:second).uniq).to match_array(1..6)
+      end
+
+      it "builds with a lambda that needs a current user" do
+        expect(sell(candidates: -> { Book.where(id: Thread.current[:user].books) }).size).to eq(1)
       end
     end
 

@@ -37,6 +37,21 @@ RSpec.describe "Content" do
       expect(described_class.new(text: titles).similar_items[1].first).to match([2, be_within(1e-6).of(1)])
     end
 
+    it "takes no markup for words" do
+      wrap = ->(text) { %(<div class="trix-content"><style>p { color: red }</style><p>#{text}</p></div>) }
+      texts = { 1 => wrap["Caf&eacute; <b>g</b>rinder"], 2 => wrap["Tennis racket"], 3 => "café grinder",
+                4 => "[shoes](https://example.com/shop)", 5 => "[hats](https://example.com/shop) 1 < 2 & shoes" }
+      lists = described_class.new(text: texts).similar_items
+      expect([lists[1], lists[2]]).to match([list({ 3 => 1 }), []])
+      expect(lists[4]).to list(tf_idf_neighbors({ 1 => [], 2 => [], 3 => [], 4 => %w[shoes], 5 => %w[hats 1 2 shoes] }, 4))
+    end
+
+    it "finds words in scripts that have no spaces" do
+      texts = { 1 => "ワイヤレスイヤホン", 2 => "ノイズキャンセリングイヤホン", 3 => "コーヒーメーカー", 4 => "无线耳机", 5 => "降噪耳机", 6 => "咖啡机" }
+      lists = described_class.new(text: texts).similar_items
+      expect([1, 4].map { lists[_1].map(&:first) }).to eq([[2], [5]])
+    end
+
     it "compares all pairs of a few short strings" do
       random = Random.new(1)
       titles = (1..90).index_with { |length| Array.new(length) { %w[a b é].sample(random:) }.join }
@@ -121,7 +136,7 @@ RSpec.describe "Content" do
     it "gives way to ratings as they come in" do
       library
       books ["Dune"], ["Emma"], ["Dune"], ["Other"]
-      User.acts_as_recommendable(:books, metric: :jaccard, blend: 2) { text :title }
+      User.acts_as_recommendable(:books, min_overlap: 1, metric: :jaccard, blend: 2) { text :title }
       rate((1..6).index_with({ 1 => 5, 2 => 5 }).merge(7 => { 4 => 5 }))
       Recommendable.recompute
       [false, true].each do |live|

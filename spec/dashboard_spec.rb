@@ -27,11 +27,11 @@ RSpec.describe "The dashboard" do
     end
 
     it "shows the figures of the status, with what to do" do
-      library
+      library(metric: :weighted_pearson)
       rate Library::CLASSIC
       add Book, [7]
       Recommendable.recompute
-      figures = ["2.8 on average, and 100% have under 4", "1 (14%)", "3 (43%)", "Set min_overlap: 2"]
+      figures = ["2.8 on average, and 100% have under 4", "1 (14%)", "3 (43%)", "Remove min_overlap: 1"]
       expect([page("/"), Recommendable::Status.all.join]).to all(include(*figures))
     end
 

@@ -10,7 +10,7 @@ RSpec.describe Recommendable::Dataset, ".read" do
     described_class.read(name, **options)
   end
 
-  def lists(dataset) = dataset.similar_items(metric: :euclidean).to_h
+  def lists(dataset) = dataset.similar_items(metric: :euclidean, min_overlap: 1).to_h
 
   let(:clean) { lists(described_class.new([[1, 10, 4.5], [1, 20, 3], [2, 10, 1], [2, 30, 5]])) }
 
@@ -89,7 +89,7 @@ RSpec.describe Recommendable::Dataset, ".read" do
 
   it "keeps a column as text unless all of it is plain integers" do
     dataset = read("user,item\n1,7\n1,007\n2,7\n")
-    expect([lists(dataset).keys, dataset.similar_users(metric: :cosine).to_h.keys]).to eq([%w[007 7], [1, 2]])
+    expect([lists(dataset).keys, dataset.similar_users(metric: :cosine, min_overlap: 1).to_h.keys]).to eq([%w[007 7], [1, 2]])
   end
 
   it "counts empty scores and keys" do

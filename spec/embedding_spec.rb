@@ -12,7 +12,7 @@ RSpec.describe "Vectors, clusters and prototypes" do
   def unit(vector) = vector.map { _1 / Math.sqrt(dot(vector, vector)) }
 
   it "gives back the ratings at full rank, and zeros beyond it" do
-    svd = Recommendable::Dataset.new(Library.rows(Library::CLASSIC)).svd(factors: 6)
+    svd = Recommendable::Dataset.new(Library.rows(Library::CLASSIC)).svd(factors: 6, min_overlap: 1)
     sizes = svd.singular_values
     expect(sizes.last(2)).to eq([0, 0])
     Library::CLASSIC.keys.product([*1..6]) do |user, item|
@@ -47,15 +47,17 @@ RSpec.describe "Vectors, clusters and prototypes" do
   it "copes with no ratings, one rating, copies and huge scores" do
     { [] => 0, [[1, 1, 5]] => 1, [[1, 1, 0]] => 0, [1, 2, 3].map { [_1, 1, 1e30] } => 1 }.each do |rows, count|
       data = Recommendable::Dataset.new(rows)
-      expect(data.svd.user_clusters(5).size).to eq(count)
+      expect(data.svd(min_overlap: 1).user_clusters(5).size).to eq(count)
       expect(data.svd.singular_values).to all(be_finite)
       expect(data.fit(algorithm: :svd, prototypes: 1, selection: :clusters).recommend(1)).to eq([])
-      expect(data.similar_users(search: :partitioned).to_a).to eq(data.similar_users.to_a)
+      lists = %i[partitioned exact].map { |search| data.similar_users(search:, min_overlap: 1).to_a }
+      expect(lists.first).to eq(lists.last)
     end
   end
 
   it "gives no vector to what its factors do not reach, and refuses scores that overflow them" do
-    svd = Recommendable::Dataset.new(Library.rows(ratings) + [[900, 900, 5], [900, 901, 5]]).svd(factors: 4)
+    apart = Recommendable::Dataset.new(Library.rows(ratings) + [[900, 900, 5], [900, 901, 5]])
+    svd = apart.svd(factors: 4, min_overlap: 1)
     expect([svd.item_vector(900), svd.user_vector(900)]).to eq([nil, nil])
     expect { Recommendable::Dataset.new([[1, 1, 1e45]]).svd }.to raise_error(Recommendable::LimitError, /too large/)
   end
@@ -71,7 +73,8 @@ RSpec.describe "Vectors, clusters and prototypes" do
     expect(result.all_users.ndcg).to eq(Recommendable.evaluate(data).ndcg)
     expect(result.ndcg).to be_between(result.baseline.ndcg, result.all_users.ndcg)
     expect(result.to_s).to include("from all users")
-    expect(data.similar_items(prototypes: 1, metric: :jaccard).flat_map { |_, list| list.map(&:last) }.uniq).to eq([1])
+    lists = data.similar_items(prototypes: 1, metric: :jaccard, min_overlap: 1)
+    expect(lists.flat_map { |_, list| list.map(&:last) }.uniq).to eq([1])
     expect([data.similar_users(prototypes: 1), data.fit(prototypes: 1).popular_items(limit: 99)].map(&:size))
       .to eq([200, 60])
   end

@@ -51,8 +51,44 @@ RSpec.describe "Evaluation" do
     expect(dataset((1..11).map { [1, _1, 5, _1 > 8 ? 9 : 1] }).split(split: :time).map(&:size)).to eq([8, 3])
   end
 
+  describe "a split by time, where items are bought again" do
+    include Orders
+
+    # Fifty users buy items 1 to 5 on days 1 to 5, and item 1 again on day 100. Then ten of them try item 6.
+    let(:events) do
+      days = [[1, 1], [2, 2], [3, 3], [4, 4], [5, 5], [1, 100]]
+      rows = (1..50).to_a.product(days).map { |user, (item, day)| [user, item, 1, day] }
+      rows += (1..10).map { [_1, 6, 1, 100] } + [51, 52].product([1, 6], [1], [3])
+      rows.map { |*row, day| [*row, Time.utc(2024) + day.days] }
+    end
+
+    it "cuts the events before it merges them, and takes no item from before the cut for a hit" do
+      train, test = Recommendable::Dataset.new(events, feedback: :implicit).split(split: :time, holdout: 0.19)
+      expect(train.fit.popular_items.to_h).to eq(1 => 52, 2 => 50, 3 => 50, 4 => 50, 5 => 50, 6 => 2)
+      expect(test.fit.popular_items).to eq([[6, 10]])
+    end
+
+    it "takes a later row with no score for no sign that its item was seen" do
+      rows = [[1, 1, 5, 1], [2, 1, 5, 1], [2, 2, 5, 1], [1, 2, nil, 8], [1, 2, 5, 9]]
+      expect(Recommendable.evaluate(dataset(rows), split: :time, holdout: 0.25).recall).to eq(1)
+    end
+
+    on_databases do
+      def evaluate = Recommendable.evaluate(Customer, split: :time, holdout: 0.19, k: 1)
+
+      it "does the same for a table, and for signals that fade" do
+        shop(score: :quantity, feedback: :implicit)
+        buy events
+        expect(evaluate).to have_attributes(users: 10, recall: 1)
+        Customer.acts_as_recommendable(:products) { signal :products, scale: :log, half_life: 2.days }
+        expect(evaluate).to have_attributes(users: 10, recall: 1)
+        expect(Recommendable.tune(Customer, split: :time, holdout: 0.19).trials).to be_many
+      end
+    end
+  end
+
   it "says why it cannot evaluate" do
-    expect { Recommendable.evaluate(train: dataset([[1, 1]]), test: dataset([%w[1 1]])) }
+    expect { Recommendable.evaluate(train: dataset([[1, 1]]), test: dataset([%w[1 one]])) }
       .to raise_error(Recommendable::InputError, /share no item/)
     expect { Recommendable.evaluate(groups, split: :time) }
       .to raise_error(Recommendable::InputError, /needs ratings with different timestamps/)

@@ -31,8 +31,8 @@ RSpec.describe "The stored format" do
         end
 
         it "says that it is newer" do
-          rewrite(kind) { "\x02#{_1[1..]}" }
-          expect { instance_exec(&read) }.to raise_error(Recommendable::FormatError, /newer format 2.*Upgrade the gem/)
+          rewrite(kind) { "\x09#{_1[1..]}" }
+          expect { instance_exec(&read) }.to raise_error(Recommendable::FormatError, /newer format 9.*Upgrade the gem/)
         end
       end
     end

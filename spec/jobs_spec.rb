@@ -29,8 +29,6 @@ RSpec.describe "Recomputing in jobs" do
 
   def everything = kinds.index_with { stored(_1) }
 
-  def status = Recommendable::Status.all.join
-
   def rows_of(kind) = connection.select_value("SELECT COUNT(*) FROM recommendable_lists WHERE kind = '#{kind}'")
 
   on_databases do

@@ -12,7 +12,7 @@ RSpec.describe "Keys" do
       model :User do
         has_many :holdings
         has_many :stocks, through: :holdings
-        acts_as_recommendable :stocks, metric: :jaccard, limit: 50
+        acts_as_recommendable :stocks, min_overlap: 1, metric: :jaccard, limit: 50
       end
     end
 
@@ -67,7 +67,7 @@ RSpec.describe "Keys" do
       model(:Loan) { belongs_to :book, foreign_key: :isbn, primary_key: :isbn }
       model :User do
         has_many :loans
-        acts_as_recommendable :books, through: :loans, metric: :cosine
+        acts_as_recommendable :books, through: :loans, min_overlap: 1, metric: :cosine
       end
       books = %w[b a].map { Book.create!(isbn: _1) }
       User.create!.then { |user| books.each { user.loans.create!(book: _1) } }

@@ -26,7 +26,7 @@ RSpec.describe "Memory" do
     script = <<~RUBY
       rows = (1..150_000).lazy.flat_map { [[_1, 0], [_1, 1 + _1 % 20_000]] }.chain((0..20_000).map { [0, _1] })
       data = Recommendable::Dataset.new(rows)
-      puts data.similar_users.size, data.similar_items(metric: :cosine).size, data.fit.recommend(1).size
+      puts data.similar_users(min_overlap: 1).size, data.similar_items(metric: :cosine).size, data.fit.recommend(1).size
       puts File.read("/proc/self/status")[/VmHWM:\\s+(\\d+)/, 1].to_i / 1000
     RUBY
     output = IO.popen([RbConfig.ruby, "-I#{App::ROOT}/lib", "-rrecommendable", "-e", script], &:read)

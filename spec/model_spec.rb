@@ -14,9 +14,9 @@ RSpec.describe Recommendable::Model do
 
   it "sums similarities for :item_knn, weighted by the user's stars" do
     rows = Library.rows(Library::CLASSIC)
-    lists = Recommendable::Dataset.new(rows).similar_items(metric: :cosine)
+    lists = Recommendable::Dataset.new(rows).similar_items(metric: :cosine, min_overlap: 1)
     expected = { 1 => 1, 2 => 1 / 3r, 3 => 2 / 3r }.sum { |item, weight| weight * lists[item].to_h.fetch(4, 0) }
-    expect(fit(rows, algorithm: :item_knn, metric: :cosine).recommend(1).to_h[4]).to be_within(1e-6).of(expected)
+    expect(fit(rows, algorithm: :item_knn, metric: :cosine, min_overlap: 1).recommend(1).to_h[4]).to be_within(1e-6).of(expected)
   end
 
   it "damps amounts" do

@@ -44,7 +44,7 @@ RSpec.describe "Recommendations" do
         it "scores as a Dataset does" do
           rate 7 => { 1 => 5, 2 => 3, 11 => 4, 12 => 1 }
           Recommendable.recompute
-          model = Recommendable::Dataset.new(Rating.pluck(:user_id, :book_id, :stars)).fit(algorithm:)
+          model = Recommendable::Dataset.new(Rating.pluck(:user_id, :book_id, :stars)).fit(algorithm:, min_overlap: 1)
           expect(scored(user(7).recommended_books, :recommendation_score)).to eq(model.recommend(7))
           expect(user(7).predicted_rating(book(3))).to eq(model.predict(7, 3))
         end
@@ -126,7 +126,7 @@ RSpec.describe "Recommendations" do
       expect(user(3).recommended_books(among: Book.where(id: 2599..)).first(3).map(&:id)).to eq([2599, 2600, 3000])
     end
 
-    it "ranks popular books by a confidence bound where there are ratings, and else by count" do
+    it "ranks popular books by what their ratings say, and with no scores by count" do
       library
       rate((1..20).index_with { { 1 => 2, 2 => (5 if _1 > 2), 3 => (5 if _1 == 1) }.compact })
       Recommendable.recompute

@@ -16,7 +16,7 @@ RSpec.describe "With Sidekiq and Redis", :processes do
     app.write "app/models/user.rb", <<~RUBY
       class User < ActiveRecord::Base
         has_many :ratings
-        acts_as_recommendable :books, through: :ratings, score: :stars, shards: 4
+        acts_as_recommendable :books, through: :ratings, score: :stars, shards: 4, min_overlap: 1
       end
     RUBY
     app.write "config/initializers/hang.rb", <<~RUBY

@@ -18,7 +18,7 @@ RSpec.describe "Signals in the macro's block" do
     model(:Duel) { %i[winner loser].each { belongs_to _1, class_name: "Book" } }
     User.has_many :duels
     [User, Book].each { add _1, 1..9 }
-    User.acts_as_recommendable(:books, metric: :euclidean, missing: :ignore, **options, &block)
+    User.acts_as_recommendable(:books, min_overlap: 1, metric: :euclidean, missing: :ignore, **options, &block)
   end
 
   def rows(model, *rows)
@@ -114,11 +114,11 @@ RSpec.describe "Signals in the macro's block" do
       expect(user(1).recommended_books.ids).to eq([5])
     end
 
-    it "splits by the time of the latest event" do
+    it "splits by the time of each event" do
       shop { signal :view_books }
       rows View, *[*1..6].product([1, 2, 3]).map { |id, nth| [id, nth + id % 2 * 3, nil, 9.days.ago] }
-      rows View, [6, 3, nil, 1.day.ago]
-      expect(Recommendable.evaluate(User, split: :time, holdout: 0.05)).to have_attributes(users: 1, recall: 1)
+      rows View, [6, 3, nil, 1.day.ago], [7, 1, nil, 9.days.ago], [7, 2, nil, 9.days.ago], [7, 3, nil, 1.day.ago]
+      expect(Recommendable.evaluate(User, split: :time, holdout: 0.09)).to have_attributes(users: 1, recall: 1)
     end
   end
 

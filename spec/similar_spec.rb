@@ -23,7 +23,7 @@ RSpec.describe "Similar items and users" do
       ratings = (1..30).index_with { (1..20).to_a.sample(8, random:).index_with { random.rand(1..20) / 4.0 } }
       rate ratings
       Rating.where("id % 7 = 0").update_all("id = id + 1000000000")
-      expected = Recommendable::Dataset.new(Library.rows(ratings)).similar_items(neighbors: 5).to_h
+      expected = Recommendable::Dataset.new(Library.rows(ratings)).similar_items(neighbors: 5, min_overlap: 1).to_h
 
       [1, 7, 1000].each do |size|
         Recommendable.config.batch_size = size

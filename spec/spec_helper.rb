@@ -4,6 +4,7 @@ require "csv"
 require "json"
 require "logger"
 require "tmpdir"
+require "zlib"
 require "active_record"
 require "recommendable"
 

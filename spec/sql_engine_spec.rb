@@ -84,7 +84,7 @@ RSpec.describe "engine: :sql" do
       model :User do
         self.table_name = "profiles"
         has_many :holdings, -> { where(sold: false) }
-        acts_as_recommendable :tickers, through: :holdings, engine: :sql, metric: :jaccard, tenant: :shop_id
+        acts_as_recommendable :tickers, through: :holdings, engine: :sql, min_overlap: 1, metric: :jaccard, tenant: :shop_id
       end
       User.insert_all([{ id: 1, shop_id: 1 }, { id: 2, shop_id: 2 }])
       shops = { "007" => 1, "7" => 1, "a,'b  @rated\\1" => 1, "sold" => 1, "far" => 2 }

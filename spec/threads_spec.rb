@@ -15,7 +15,7 @@ RSpec.describe "Long work in the core" do
       sleep 0.3
       Process.kill("INT", Process.pid)
     end
-    expect { dataset.similar_users }.to raise_error(Interrupt)
+    expect { dataset.similar_users(min_overlap: 1) }.to raise_error(Interrupt)
   ensure
     trap("INT", previous)
   end
@@ -23,7 +23,7 @@ RSpec.describe "Long work in the core" do
   it "ends its threads after a timeout", if: File.directory?("/proc/self/task") do
     dataset = crowd(400_000)
     before = native_threads + 1 # Timeout may keep one
-    expect { Timeout.timeout(0.3) { dataset.similar_users } }.to raise_error(Timeout::Error)
+    expect { Timeout.timeout(0.3) { dataset.similar_users(min_overlap: 1) } }.to raise_error(Timeout::Error)
     Timeout.timeout(5) { sleep 0.01 while native_threads > before }
   end
 
@@ -32,7 +32,7 @@ RSpec.describe "Long work in the core" do
     signals = 0
     previous = trap("USR1") { signals += 1 }
     sender = Thread.new { loop { sleep(0.01) if Process.kill("USR1", Process.pid) } }
-    expect(dataset.similar_users.size).to eq(20_000)
+    expect(dataset.similar_users(min_overlap: 1).size).to eq(20_000)
     expect(signals).to be_positive
   ensure
     sender.kill.join
@@ -41,8 +41,8 @@ RSpec.describe "Long work in the core" do
 
   it "works in a forked child" do
     dataset = crowd(200)
-    expected = dataset.similar_users[1]
-    child = fork { exit!(Timeout.timeout(20) { dataset.similar_users[1] } == expected) }
+    expected = dataset.similar_users(min_overlap: 1)[1]
+    child = fork { exit!(Timeout.timeout(20) { dataset.similar_users(min_overlap: 1)[1] } == expected) }
     expect(Process.wait2(child).last).to be_success
   end
 

@@ -57,6 +57,15 @@ module Recommendable
       details.fetch(:options, {}).merge(search: partitioned ? "partitioned" : "exact")
     end
 
+    # What the macro said of the ratings and their tables. It is empty in format 1.
+    def definition = details.fetch(:definition, {})
+
+    # How the scores were read. It is nil in format 1.
+    def scale = details[:scale]&.then { |scale| scale.merge(kind: scale[:kind].to_sym) }
+
+    # When a recompute first found that no model declares its recommender.
+    def unused_since = details[:unused_since]&.then { |seconds| Time.at(seconds) }
+
     # The shares of a running build that jobs are making.
     def tasks = details.fetch(:tasks, [])
 

@@ -9,8 +9,10 @@ module Recommendable
 
     discard_on BusyError
 
-    def perform(*target)
-      Target.find(*target) { (_1.recommender.shards > 1 ? Recompute::Dispatch : Recompute).new(_1).run(job: job_id) }
+    def perform(*target, force: false)
+      Target.find(*target) do |found|
+        (found.recommender.shards > 1 ? Recompute::Dispatch : Recompute).new(found).run(job: job_id, force:)
+      end
     end
   end
 end

@@ -8,8 +8,7 @@ module Recommendable
     class << self
       def narrow(relation, side, recommender, list, subject)
         option = recommender.options[:candidates]
-        rule = option.is_a?(Hash) ? option[list] : option
-        return relation unless rule
+        rule = rule(recommender, list) or return relation
 
         allowed = ask(rule, subject)
         Check.one(:candidates, allowed, { "a lambda that returns a relation" => ActiveRecord::Relation })
@@ -20,7 +19,23 @@ module Recommendable
         side.narrow(relation, allowed)
       end
 
+      # The part of +relation+ that anyone may be shown. Nil unless a lambda with no subject narrows it.
+      def for_everyone(relation, side, recommender, list)
+        return unless rule(recommender, list)&.arity&.zero?
+
+        narrowed = narrow(relation, side, recommender, list, nil)
+        narrowed unless narrowed.equal?(relation)
+      rescue StandardError
+        # It depends on who is asking after all, through Current or the like.
+        nil
+      end
+
       private
+
+      def rule(recommender, list)
+        option = recommender.options[:candidates]
+        option.is_a?(Hash) ? option[list] : option
+      end
 
       def ask(rule, subject)
         rule.arity.zero? ? rule.call : rule.call(subject)

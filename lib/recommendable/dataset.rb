@@ -36,7 +36,7 @@ module Recommendable
       end
     end
 
-    attr_reader :feedback, :native
+    attr_reader :feedback, :range, :native
 
     # Takes any Enumerable of [user_id, item_id], [user_id, item_id, score] or [user_id, item_id, score, time].
     def initialize(rows, **options)
@@ -66,6 +66,9 @@ module Recommendable
       @native.split(Options.native(Evaluation::DEFAULTS.merge(options))).map { |part| dup.tap { _1.native = part } }
     end
 
+    # What it was told about its scores, as options.
+    def scoring = { feedback:, range: }.compact
+
     def size = counts.fetch(:ratings)
 
     # The numbers of users, items and ratings, and what became of the other rows.
@@ -82,6 +85,7 @@ module Recommendable
     def finish(rows, options, scored:)
       settings = Options.ratings(options, scored:)
       @feedback = settings[:feedback]
+      @range = options[:range]
       @native = rows.finish(Options.native(settings))
       content = options[:content] or return
       @native = @native.blend(content.lists({}), Options.native({ blend: options.fetch(:blend, Options::BLEND) }))
@@ -89,10 +93,9 @@ module Recommendable
 
     def neighbors(side, options)
       Check.all(options, Options::SIMILARITY)
-      settings = Options.native(Options.settings({ feedback:, **options }, scored: true))
-      Prototypes.from(@native, side == :items ? settings : {}) do |dataset|
-        partition = dataset.partition(side, settings)
-        Lists.new(dataset.neighbors(side, settings.merge(partition:)), partition&.recall)
+      Fitter.open(@native, Options.settings({ **scoring, **options }, scored: true)) do |fitter|
+        partition = fitter.partition(side)
+        Lists.new(fitter.neighbors(side, partition:), partition&.recall)
       end
     end
   end

@@ -29,6 +29,12 @@ module Recommendable
 
     def amounts? = signals.any? { _1.rule == :amounts }
 
+    # The weight of one fresh event of the lightest signal that fades, if any does.
+    def fresh_amount = signals.select { _1.options[:half_life] }.map { _1.options.fetch(:weight, 1).to_f }.min
+
+    # The scale of its opinions.
+    def range = signals.any? { _1.rule == :dislikes } ? -1..1 : 0..1
+
     def signal(association, **options) = add(:amounts, association, options, AMOUNT)
 
     def likes(association, **options) = add(:likes, association, options, OPINION)
@@ -75,7 +81,7 @@ module Recommendable
     end
 
     def method_missing(name, *)
-      words = Declaration.public_instance_methods(false) - %i[signals fields amounts?]
+      words = Declaration.public_instance_methods(false) - %i[signals fields amounts? fresh_amount range]
       raise OptionError, "the block has no #{name}, only #{words.sort.join(", ")}.#{Check.hint(name, words)}"
     end
 

@@ -4,12 +4,12 @@ module Recommendable
   # A Dataset's truncated SVD: a vector for each user and item, and clusters of them.
   class Embedding
     SEED = { seed: 0..(2**63) }.freeze
-    RULES = { factors: 1..512, **SEED }.freeze
+    RULES = { factors: 1..512, **Options::SIMILARITY.slice(:min_overlap), **SEED }.freeze
 
     def initialize(dataset, options)
       Check.all(options, RULES)
-      @settings = Options.settings({ feedback: dataset.feedback }, scored: true).merge(options)
-      @native = Native::Embedding.fit(dataset.native, Options.native(@settings))
+      @settings = Options.settings(dataset.scoring, scored: true).merge(options)
+      @native = Fitter.open(dataset.native, @settings, &:embedding)
     end
 
     def singular_values = @native.singular_values

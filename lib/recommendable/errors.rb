@@ -18,6 +18,9 @@ module Recommendable
   # The gem's tables are missing.
   class NotInstalledError < Error; end
 
+  # A recompute would lose most of the ratings or tenants of the build that is serving.
+  class LossError < Error; end
+
   # Another process is recomputing the same recommender.
   class BusyError < Error; end
 end

@@ -17,12 +17,15 @@ module Recommendable
       alias_method :inspect, :to_s
     end
 
-    # Yields an evaluation on a share of +dataset+ that is held out.
-    def self.holding_out(dataset, protocol)
-      parts = dataset.split(Options.native(DEFAULTS.merge(protocol)))
-      yield new(*parts, protocol)
+    # Yields an evaluation on a share of +dataset+ that is held out. Where the database turns events into ratings,
+    # +as_of+ reads the ratings as they stood at a moment.
+    def self.holding_out(dataset, protocol, as_of: nil)
+      options = Options.native(DEFAULTS.merge(protocol))
+      train, test = dataset.split(options)
+      ratings = as_of&.call(dataset.last_moment_to_train_on(options))
+      yield new(ratings || train, test, protocol)
     ensure
-      parts&.each(&:release)
+      [train, test, ratings].compact.each(&:release)
     end
 
     attr_reader :train
@@ -35,7 +38,7 @@ module Recommendable
 
     def run(settings, opinions: settings[:feedback] == :explicit)
       # Recommending what most people have rated is harder to beat than what is best rated.
-      baseline = ranking(settings, { algorithm: :popular, feedback: :implicit, prototypes: nil })
+      baseline = ranking(settings, { algorithm: :popular, prototypes: nil }, scale: { kind: :picks })
       baseline = Result.new(**baseline, **(opinions ? errors(nil, settings) : {}))
       similar_items = Result.new(**ranking(settings, { algorithm: :item_knn }))
       all_users = Result.new(**figures(settings.merge(prototypes: nil), opinions)) if settings[:prototypes]
@@ -43,8 +46,8 @@ module Recommendable
     end
 
     # Yields now and then, so that the caller can give up.
-    def ranking(settings, changes = {}, &progress)
-      ranker = Prototypes.fit(Native::Ranker, @train, settings.merge(changes), &progress)
+    def ranking(settings, changes = {}, scale: nil, &progress)
+      ranker = Fitter.open(@train, settings.merge(changes), scale:) { |fitter| fitter.ranker(&progress) }
       figures = Native.ranking_quality(ranker, @train, @test, native(settings), &progress)
       figures.merge(@protocol.slice(:k), settings.merge(changes).slice(:algorithm))
     ensure
@@ -56,7 +59,7 @@ module Recommendable
     def figures(settings, opinions) = { **ranking(settings), **(opinions ? predictions(settings) : {}) }
 
     def predictions(settings)
-      predictor = Prototypes.fit(Native::Predictor, @train, settings)
+      predictor = Fitter.open(@train, settings, &:predictor)
       errors(predictor, settings)
     ensure
       predictor&.release
@@ -64,6 +67,6 @@ module Recommendable
 
     def errors(predictor, settings) = Native.prediction_errors(predictor, @train, @test, native(settings))
 
-    def native(settings) = Options.native(settings.merge(@protocol))
+    def native(settings) = Options.native({ **settings, **@protocol, scale: Fitter.new(@train, settings).scale })
   end
 end

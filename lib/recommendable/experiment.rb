@@ -16,13 +16,14 @@ module Recommendable
         on_recommender(recommender, recommender.tenancy.of(nil, tenant), options)
       end
 
-      def on_dataset(data, options) = new({ feedback: data.feedback }, options) { |_, &use| use.call(data.native) }
+      def on_dataset(data, options) = new(data.scoring, options) { |_, &use| use.call(data.native, nil) }
 
       def on_recommender(recommender, tenant, options)
         base = { **recommender.all_options, **recommender.settings.slice(:feedback) }
         new(base, options, store: recommender.store(tenant)) do |timed, &use|
-          dataset = Source.new(recommender, tenant).dataset(timed:) { nil }
-          use.call(dataset)
+          dataset = Source.new(recommender, tenant, events: timed).dataset(timed:) { nil }
+          as_of = ->(moment) { Source.new(recommender, tenant, as_of: moment).dataset(timed:) { nil } }
+          use.call(dataset, (as_of if timed && recommender.signals.any?(&:rule)))
         ensure
           dataset&.release
         end
@@ -30,7 +31,7 @@ module Recommendable
 
       def evaluate_pair(train, test, options)
         Check.all({ train:, test:, **options }, { train: DATASET, test: DATASET, **MODEL, **Evaluation::SCORING })
-        settings = Options.settings({ feedback: train.feedback, **options }, scored: true)
+        settings = Options.settings({ **train.scoring, **options }, scored: true)
         opinions = [settings[:feedback], test.feedback].all?(:explicit)
         Evaluation.new(train.native, test.native, options.slice(*Evaluation::SCORING.keys)).run(settings, opinions:)
       end
@@ -46,13 +47,20 @@ module Recommendable
       @lend = lend
     end
 
-    def evaluate = holding_out { |evaluation| evaluation.run(settings) }.tap { keep(_1) }
+    def evaluate
+      result = lend { |dataset, as_of| Evaluation.holding_out(dataset, @protocol, as_of:) { _1.run(settings) } }
+      result.tap { keep(_1) }
+    end
 
     # Validates on a cut of the training side, so that a later +evaluate+ is still a fair test.
     def tune(**limits, &on_trial)
       Check.all(limits, Tuning::RULES)
-      holding_out do |outer|
-        Evaluation.holding_out(outer.train, @protocol) { Tuning.new(_1, method(:settings), **limits, &on_trial).run }
+      lend do |dataset, as_of|
+        Evaluation.holding_out(dataset, @protocol) do |outer|
+          Evaluation.holding_out(outer.train, @protocol, as_of:) do |inner|
+            Tuning.new(inner, method(:settings), **limits, &on_trial).run
+          end
+        end
       end
     end
 
@@ -68,6 +76,6 @@ module Recommendable
 
     def settings(changes = {}) = Options.settings(@options.merge(changes), scored: true)
 
-    def holding_out(&use) = @lend.call(@protocol[:split] == :time) { Evaluation.holding_out(_1, @protocol, &use) }
+    def lend(&use) = @lend.call(@protocol[:split] == :time, &use)
   end
 end

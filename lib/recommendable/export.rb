@@ -35,15 +35,17 @@ module Recommendable
 
     private
 
-    # Records that have been deleted since the build are left out, as they are from any read.
+    # Records that have been deleted since the build, or that are no candidates, are left out, as they are from any read.
     def rows(lists)
       rows = lists.flat_map do |key, packed|
         record = side.stored_key(key)
         Native.unpack(packed).transpose.map { |neighbor, score| [record, neighbor, score.round(7)] }
       end
       records = @recommender.tenancy.lift(side.model.default_scoped)
-      live = records.where(side.key => rows.flat_map { _1.first(2) }.uniq).pluck(side.key).to_set
-      rows.select { |record, neighbor| live.include?(record) && live.include?(neighbor) }
+      shown = Candidates.for_everyone(records, side, @recommender, @part) || records
+      owners = records.where(side.key => rows.map(&:first).uniq).pluck(side.key).to_set
+      neighbors = shown.where(side.key => rows.map(&:second).uniq).pluck(side.key).to_set
+      rows.select { |record, neighbor| owners.include?(record) && neighbors.include?(neighbor) }
     end
   end
 end

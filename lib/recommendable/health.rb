@@ -13,8 +13,8 @@ module Recommendable
     ADVICE = {
       users: "Users with so few get mostly popular items. Add signals such as views, or ask new users for favorites.",
       items: "Items with so few are hard to place. Blend in their text or tags, or add signals such as views.",
-      lonely: "No other item's ratings go with theirs. Blend in content, or lower min_overlap: or min_score:.",
-      one_rater: "Such a list can reveal one person's taste. Set min_overlap: 2 or more, or blend in content."
+      lonely: "No other item's ratings go with theirs. Blend in their text or tags, or add signals such as views.",
+      one_rater: "Such a list can reveal one person's taste. Remove min_overlap: 1, and blend in content instead."
     }.freeze
 
     def initialize(build)

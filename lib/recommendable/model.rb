@@ -3,7 +3,7 @@
 module Recommendable
   # Recommendations and predicted ratings for the users of a Dataset.
   class Model
-    RULES = { **Options::SIMILARITY, **Options::MODEL, **Options::RATINGS.slice(:feedback), **Options::OUTPUT }.freeze
+    RULES = { **Options::SIMILARITY, **Options::MODEL, **Options::RATINGS.slice(:feedback, :range), **Options::OUTPUT }.freeze
     REQUEST = {
       limit: Options::OUTPUT[:limit], among: { "ids" => Enumerable, "nil" => nil }, exclude: { "ids" => Enumerable },
       include_seen: [true, false], fallback: [true, false]
@@ -13,7 +13,7 @@ module Recommendable
     def initialize(dataset, options)
       Check.all(options, RULES)
       @dataset = dataset.native
-      @settings = Options.settings({ feedback: dataset.feedback, **options }, scored: true)
+      @settings = Options.settings({ **dataset.scoring, **options }, scored: true)
       @limit = options.fetch(:limit, Options::LIMIT)
       parts = Parts.of(options, @settings)
       ranker if parts.include?(:recommendations)
@@ -39,14 +39,12 @@ module Recommendable
 
     private
 
-    def ranker = @ranker ||= fit(Native::Ranker)
+    def ranker = @ranker ||= Fitter.open(@dataset, @settings, &:ranker)
 
     def predictor
       Parts.require_opinions(@settings)
-      @predictor ||= fit(Native::Predictor)
+      @predictor ||= Fitter.open(@dataset, @settings, &:predictor)
     end
-
-    def fit(model) = Prototypes.fit(model, @dataset, @settings)
 
     def history(user_id) = Native::History.of_user(@dataset, user_id)
 

@@ -5,7 +5,8 @@ module Recommendable
   module Options
     RATINGS = {
       feedback: %i[explicit implicit],
-      duplicates: %i[last sum max mean]
+      duplicates: %i[last sum max mean],
+      range: { "a range of scores, such as 1..5" => ->(range) { Options.scores?(range) } }
     }.freeze
 
     SIMILARITY = {
@@ -57,6 +58,8 @@ module Recommendable
     RECALL = 0.9
     CLUSTERS = 20
     BLEND = 3
+    # With fewer, a list could be one person's history.
+    MIN_OVERLAP = 2
     SEED = 1
     # Finding each prototype's cluster takes time in proportion to the square of their number.
     MOST_CLUSTER_PROTOTYPES = 20_000
@@ -64,7 +67,7 @@ module Recommendable
     class << self
       # All options with their defaults, under the names that the core knows.
       def settings(options, scored:)
-        defaults = { **MODEL_DEFAULTS, clusters: CLUSTERS, blend: BLEND }
+        defaults = { **MODEL_DEFAULTS, clusters: CLUSTERS, blend: BLEND, fresh: nil }
         defaults.merge!(sql_defaults(options)) if options[:engine] == :sql
         { **ratings(options, scored:), **similarity(options), **defaults, **options.slice(*defaults.keys) }
       end
@@ -79,7 +82,12 @@ module Recommendable
         feedback = options.fetch(:feedback, scored ? :explicit : :implicit)
         # Without scores a pair counts 1, however often it occurs.
         duplicates = { explicit: :last, implicit: :sum }.fetch(feedback) if scored
-        { feedback:, duplicates: options.fetch(:duplicates, duplicates || :max) }
+        { feedback:, duplicates: options.fetch(:duplicates, duplicates || :max), range: ends(options[:range], feedback) }
+      end
+
+      def scores?(range)
+        range.is_a?(Range) && !range.exclude_end? && [range.begin, range.end].all?(Numeric) &&
+          range.begin < range.end && (-Native::MAX_SCORE..Native::MAX_SCORE).cover?(range)
       end
 
       def similarity(options)
@@ -88,7 +96,9 @@ module Recommendable
         {
           metric: weighted ? :pearson : metric,
           missing: options.fetch(:missing, :zero),
-          min_overlap: options.fetch(:min_overlap, 1),
+          by_weight: !options.key?(:metric) && options[:missing] != :ignore,
+          min_overlap: options.fetch(:min_overlap, MIN_OVERLAP),
+          min_friends: options.fetch(:min_overlap, 1),
           shrinkage: options.fetch(:shrinkage, weighted ? PEARSON_SHRINKAGE : 0),
           min_score: options.fetch(:min_score, 0.0),
           item_neighbors: options.fetch(:neighbors, ITEM_NEIGHBORS),
@@ -98,6 +108,13 @@ module Recommendable
       end
 
       private
+
+      def ends(range, feedback)
+        return unless range
+        raise OptionError, "range: is the scale of opinions, so it needs scores that are not amounts" if feedback != :explicit
+
+        [range.begin.to_f, range.end.to_f]
+      end
 
       def search(options)
         if options[:selection] == :clusters && options[:prototypes].to_i > MOST_CLUSTER_PROTOTYPES

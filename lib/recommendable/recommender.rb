@@ -41,8 +41,7 @@ module Recommendable
     # Those that were given, and those that the block implies.
     def all_options = implied_options.merge(options)
 
-    # The same, as a build records them.
-    def fingerprint = settings.merge(options.slice(:engine)).compact.transform_values(&:to_s)
+    def fingerprint = Fingerprint.new(self)
 
     def in_database? = options[:engine] == :sql
 

@@ -1,23 +1,24 @@
 # frozen_string_literal: true
 
-%w[dispatch in_database in_memory output task].each { require_relative "recompute/#{_1}" }
+%w[cleanup dispatch guard in_database in_memory output task].each { require_relative "recompute/#{_1}" }
 
 module Recommendable
   # Makes one build in this process: source → lists and models → store.
   class Recompute
     class << self
       # One failure does not hold up the others. The first is raised at the end. A block takes each target over.
-      def all(recommenders, tenant:, reporter:)
+      def all(model, name, tenant:, reporter:, force: false, clean: true)
+        recommenders = Registry.select(model, name)
         errors = []
         on_error = ->(subject, error) { errors << reporter.failed(subject, error) }
         builds = Target.each(recommenders, tenant, on_error:).map do |target|
-          block_given? ? yield(target) : new(target, reporter).run
+          block_given? ? yield(target) : new(target, reporter).run(force:)
         rescue StandardError => e
           on_error.call(target, e)
         end
         raise errors.first if errors.any?
 
-        Target.each_shard(recommenders) { |recommender, _| forget_vanished(recommender) } if tenant == Tenancy::ALL
+        clean_up(recommenders, everything: model.nil? && name.nil?, force:) if clean && tenant == Tenancy::ALL
         builds
       end
 
@@ -31,11 +32,11 @@ module Recommendable
 
       private
 
-      # Deletes the builds of tenants that have no records any more.
-      def forget_vanished(recommender)
-        stored = recommender.store(nil).siblings
-        current = recommender.tenancy.select(Tenancy::ALL).map { recommender.tenancy.label(_1) }
-        stored.reject { current.include?(_1.tenant) }.each { _1.builds.clear }
+      # A renamed recommender is served by its leftovers until it has builds of its own.
+      def clean_up(recommenders, everything:, force:)
+        cleanup = Cleanup.new(force:)
+        Target.each_shard(recommenders) { |recommender, _| cleanup.vanished_tenants(recommender) }
+        cleanup.leftovers if everything && Target.each(recommenders, Tenancy::ALL).all? { _1.store.builds.active_token }
       end
     end
 
@@ -44,22 +45,22 @@ module Recommendable
       @reporter = reporter
     end
 
-    def run(job: nil)
+    def run(job: nil, force: false)
       @reporter.started(@target)
-      build = Recompute.announce(@target) { Store::Lease.hold(@target.store, job:) { build(_1) } }
+      build = Recompute.announce(@target) { Store::Lease.hold(@target.store, job:) { build(_1, force) } }
       build.tap { @reporter.finished(@target, _1) }
     end
 
     private
 
-    def build(lease)
-      recommender, output = @target.recommender, Output.new(lease, @reporter)
+    def build(lease, force)
+      recommender, output = @target.recommender, Output.new(lease, @reporter, (Guard.new(@target) unless force))
       if recommender.in_database?
         InDatabase.new(@target.source, output).make
       else
         InMemory.reading(@target.source, output) { |engine| recommender.parts.each { engine.make(_1) } }
       end
-      lease.publish(output.details.merge(options: recommender.fingerprint))
+      lease.publish(output.details.merge(recommender.fingerprint.to_h))
     end
   end
 end

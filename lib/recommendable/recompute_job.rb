@@ -11,14 +11,14 @@ module Recommendable
     # The work is being done, so there is nothing to retry.
     discard_on BusyError
 
-    def perform(model = nil, name = nil, tenant: Tenancy::ALL)
+    def perform(model = nil, name = nil, tenant: Tenancy::ALL, force: false)
       model = model&.to_s&.constantize
-      return Recommendable.recompute(model, name, tenant:) unless enqueued_at
+      return Recommendable.recompute(model, name, tenant:, force:) unless enqueued_at
 
       recommenders = Registry.select(model, name)
       several = Target.each(recommenders, tenant, on_error: proc {}).many?
-      Recompute.all(recommenders, tenant:, reporter: Reporters::Quiet.new) do |target|
-        job = BuildJob.new(*target.arguments)
+      Recompute.all(model, name, tenant:, force:, reporter: Reporters::Quiet.new) do |target|
+        job = BuildJob.new(*target.arguments, force:)
         several ? job.enqueue : job.tap { _1.job_id = job_id }.perform_now
       end
     end

@@ -33,6 +33,12 @@ module Recommendable
         loaded
       end
 
+      # Naming the model loads it, and with it any macro that has not run yet.
+      def declared?(name)
+        name.rpartition(".").first.safe_constantize
+        all.any? { |recommender| recommender.name == name }
+      end
+
       def select(model, name)
         Check.one(:model, model, { "a model's class" => [Class, nil] })
         found = all.select { (model.nil? || model <= _1.model) && (name.nil? || _1.called?(name)) }

@@ -23,6 +23,14 @@ module Recommendable
     # The default limit gives way to a larger number.
     def first(count = nil) = count && @default_limit && count > limit_value.to_i ? limit(count).to_a : super
 
+    # ActiveRecord would go by the count and the latest update, which stay the same when one record replaces another.
+    def cache_key(_timestamp_column = nil)
+      shown = records.map { |record| [record.attributes_before_type_cast, record.similar_score, record.recommendation_score] }
+      "#{model_name.cache_key}/list-#{ActiveSupport::Digest.hexdigest(shown.inspect)}"
+    end
+
+    def cache_version(_timestamp_column = nil) = nil
+
     # Batches go by key, and would take the limit to mean the lowest keys.
     def in_batches(**options, &block)
       return super unless has_limit_or_offset?

@@ -8,7 +8,10 @@ module Recommendable
   class Source
     attr_reader :recommender
 
-    def initialize(recommender, tenant)
+    # Signals give their single +events+ if asked, and otherwise ratings: now, or +as_of+ a moment in the past.
+    def initialize(recommender, tenant, events: false, as_of: nil)
+      @events = events
+      @as_of = as_of
       @recommender = recommender
       @tenant = tenant
     end
@@ -18,13 +21,22 @@ module Recommendable
       for_everyone { Corpus.new(self).blend(Reader.new(self, &progress).all(timed:), recommender.settings, &progress) }
     end
 
+    # About how many usable rows there are.
+    def count = for_everyone { queries.sum { |query| usable(query).count(:all) } }
+
+    # The records that anyone may be shown in a list, or nil if no rule says.
+    def candidates(list, side) = Candidates.for_everyone(records(side), side, recommender, list)
+
+    # The same as a dataset of their keys.
+    def eligible(list, side) = candidates(list, side)&.then { |shown| Reader.new(self).keys(side, shown) }
+
     def history = recommender.explaining { History.new(queries, duplicates) }
 
     # One for each signal.
     def queries
       @queries ||= recommender.signals.map do |signal|
         query = Query.new(signal, recommender.tenancy, @tenant)
-        signal.rule ? Derived.new(query, signal) : query
+        signal.rule ? Derived.new(query, signal, events: @events, as_of: @as_of) : query
       end
     end
 
@@ -54,6 +66,14 @@ module Recommendable
     end
 
     private
+
+    def usable(query)
+      rows = query.scored? ? query.relation.where(query.fields.third.node.not_eq(nil)) : query.relation
+      return rows unless joinable?
+
+      sides = { query.user => recommender.users, query.item => recommender.items }
+      sides.inject(rows) { |left, (field, side)| left.where(field.among(side, records(side))) }
+    end
 
     def reading(&block)
       role = Recommendable.config.reading_role

@@ -3,7 +3,7 @@
 module Recommendable
   # Where one target stands: the build that serves, one that is running, and the last one if it failed.
   class Status
-    def self.all = Target.each(Registry.all, Tenancy::ALL).map { new(_1) }
+    def self.all = Target.each(Registry.all, Tenancy::ALL).map { new(_1) } + Leftover.all
 
     attr_reader :target, :active, :running, :failed
 
@@ -13,7 +13,16 @@ module Recommendable
       @active, @running, @failed = %i[active? running? failed?].map { builds.find(&_1) }
     end
 
-    def to_s = [target, *[*serving, *underway, *failure].map { "  #{_1}" }].join("\n")
+    def to_s = [target, *[*serving, *change, *underway, *failure].map { "  #{_1}" }].join("\n")
+
+    # Whether a recompute would make the build anew by other rules, or for the first time.
+    def outdated? = active.nil? || changes.any? || active.format_version < Native::FORMAT_VERSION
+
+    def change
+      return unless active && changes.any?
+
+      "options changed since this build: #{changes.join(", ")}. It serves until bin/rails recommendable:prepare"
+    end
 
     def underway
       return unless running
@@ -28,9 +37,18 @@ module Recommendable
     private
 
     def serving
-      return "never built. Run bin/rails recommendable:recompute" unless active
+      return never_built unless active
 
       ["built #{time(active.finished_at)}", *Summary.new(active).lines, *Health.new(active).findings]
+    end
+
+    def changes = @changes ||= target.enter { target.recommender.fingerprint.changes_since(active) }
+
+    def never_built
+      earlier = target.enter { Predecessor.new(target.recommender, target.store).for(target.recommender.items) }
+      return "never built. Run bin/rails recommendable:recompute" unless earlier
+
+      "options changed since the build of #{earlier}. That serves until bin/rails recommendable:prepare"
     end
 
     def silence

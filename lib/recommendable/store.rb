@@ -15,6 +15,14 @@ module Recommendable
 
     ATTEMPTS = 5
 
+    # Every store in a model's database, if that has the gem's tables.
+    def self.all(model)
+      store = new(model, "", "")
+      store.write { |connection| connection.data_source_exists?(store.table(:builds)) } ? store.write { store.where } : []
+    rescue ActiveRecord::ConnectionNotEstablished
+      []
+    end
+
     attr_reader :name, :tenant
 
     def initialize(model, name, tenant)
@@ -40,9 +48,17 @@ module Recommendable
     end
 
     # The stores of this recommender that hold a build, for any tenant.
-    def siblings
-      sql = "SELECT DISTINCT tenant FROM #{table(:builds)} WHERE recommender = "
-      write { _1.select_values(sql + _1.quote(name), LABEL) }.map { Store.new(@model, name, _1) }
+    def siblings = write { where(recommender: name) }
+
+    # Those of other recommenders, for this tenant.
+    def others = where(tenant:).reject { |store| store.name == name }
+
+    def where(**conditions)
+      rows = read do |connection|
+        tests = conditions.map { |column, value| "WHERE #{column} = #{connection.quote(value)}" }
+        connection.select_rows("SELECT DISTINCT recommender, tenant FROM #{table(:builds)} #{tests.join}", LABEL)
+      end
+      rows.sort.map { |recommender, tenant| Store.new(@model, recommender, tenant) }
     end
 
     # Tells this store from all others in the process.

@@ -30,15 +30,6 @@ module Recommendable
         shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
       end
 
-      private
-
-      def tenants(recommender, tenant, on_error)
-        recommender.tenancy.select(tenant)
-      rescue StandardError => e
-        on_error ? on_error.call(recommender.name, e) : raise
-        []
-      end
-
       # All of the model's shards, unless the caller has chosen one. Nil stands for the current connection.
       def shards(model)
         return [nil] unless model.current_shard == model.default_shard
@@ -48,6 +39,15 @@ module Recommendable
         shards = handler.connection_pool_list(role).map(&:shard).uniq
         shards.select! { handler.retrieve_connection_pool(model.connection_specification_name, role:, shard: _1) }
         shards.many? ? shards : [nil]
+      end
+
+      private
+
+      def tenants(recommender, tenant, on_error)
+        recommender.tenancy.select(tenant)
+      rescue StandardError => e
+        on_error ? on_error.call(recommender.name, e) : raise
+        []
       end
     end
 

@@ -3,11 +3,14 @@
 namespace :recommendable do
   task models: :environment do
     Rails.autoloaders.main.eager_load
-    abort "No model calls acts_as_recommendable." if Recommendable::Registry.all.empty?
+    next if Recommendable::Registry.all.any? || Recommendable::Leftover.all.any?
+
+    abort "No model calls acts_as_recommendable."
   end
 
   {
-    recompute: "Rebuild every recommender from the current ratings (MODEL=User RECOMMENDER=books TENANT=7)",
+    recompute: "Rebuild every recommender from the current ratings (MODEL=User RECOMMENDER=books TENANT=7 FORCE=1)",
+    prepare: "Build only what is missing, or was built with other options: for a release step",
     status: "Show each recommender's active build, and any that is running or has failed",
     evaluate: "Score on held-out ratings (SPLIT=random|time HOLDOUT=0.2 K=10 RELEVANT=all|liked SEED=1)",
     tune: "Look for better options, and print the macro line (BUDGET=120 seconds, and the settings of evaluate)",

@@ -19,9 +19,21 @@ module Recommendable
 
     private
 
-    def recompute = Recompute.all(recommenders, tenant:, reporter: Reporters.for(@out))
+    def recompute = Recompute.all(model, @env["RECOMMENDER"], tenant:, force:, reporter: Reporters.for(@out))
 
-    def status = Target.each(recommenders, tenant) { @out.puts Status.new(_1) }
+    def prepare
+      reporter = Reporters.for(@out)
+      Recompute.all(model, @env["RECOMMENDER"], tenant:, force:, reporter:, clean: false) do |target|
+        Status.new(target).outdated? ? Recompute.new(target, reporter).run(force:) : @out.puts("#{target} is up to date")
+      end
+    end
+
+    def status
+      Target.each(recommenders, tenant) { @out.puts Status.new(_1) }
+      Leftover.all.each { @out.puts _1 } unless model || @env["RECOMMENDER"]
+    end
+
+    def force = Check.one(:FORCE, @env.fetch("FORCE", "0"), %w[1 0 true false]).in?(%w[1 true])
 
     def evaluate = each_experiment("Evaluating") { |experiment, _| @out.puts experiment.evaluate }
 

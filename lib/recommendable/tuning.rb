@@ -70,7 +70,7 @@ module Recommendable
     def ndcg(changes)
       settings = @settings.call(changes)
       # Only :item_knn recommends by the metric.
-      key = settings[:algorithm] == :item_knn ? settings : settings.except(:metric, :shrinkage)
+      key = settings[:algorithm] == :item_knn ? settings : settings.except(:metric, :by_weight, :shrinkage)
       (@trials[key] ||= trial(changes, settings)).last
     end
 

@@ -21,7 +21,10 @@ module Library
     recommend(**options)
   end
 
-  def recommend(**options) = User.acts_as_recommendable(:books, through: :ratings, score: :stars, **options)
+  # Most examples have a handful of ratings, so one rater in common is enough. Pass nil for the gem's default.
+  def recommend(**options)
+    User.acts_as_recommendable(:books, through: :ratings, score: :stars, min_overlap: 1, **options)
+  end
 
   # Takes { user => { book => stars } }, and adds the users and books that are missing.
   def rate(ratings)
@@ -40,6 +43,8 @@ module Library
   def ladder(books)
     rate((1..books).to_h { |user| [user, (1..user).index_with(5)] })
   end
+
+  def status = Recommendable::Status.all.join("\n")
 
   def book(id) = Book.unscoped.find(id)
 

@@ -1,8 +1,7 @@
 //! Ids and bytes between Ruby and the core.
 
 use magnus::{Error, Integer, IntoValue, RArray, RString, Ruby, Symbol, Value, prelude::*};
-use recommendable_core::keys::Key;
-use recommendable_core::keys::OwnedKey;
+use recommendable_core::keys::{Key, Keys, OwnedKey};
 
 use crate::errors::error;
 
@@ -24,6 +23,24 @@ pub fn key(ruby: &Ruby, id: Value) -> Result<Option<OwnedKey>, Error> {
         return Err(refused("is not an Integer, a String or a Symbol"));
     };
     Ok(Some(key))
+}
+
+/// An id as `keys` have it. Ids come from parameters and files, so `7`, `"7"` and `:"7"` find each other.
+pub fn key_among(ruby: &Ruby, keys: &Keys, id: Value) -> Result<Option<OwnedKey>, Error> {
+    Ok(key(ruby, id)?.map(|key| respell(keys, key.key())))
+}
+
+pub fn respell(keys: &Keys, key: Key) -> OwnedKey {
+    let other_spelling = || match key {
+        Key::Text([SYMBOL, name @ ..]) => keys.find(Key::Text(name)),
+        Key::Text(name) => keys.index(Key::Text(&[&[SYMBOL], name].concat())),
+        Key::Integer(_) => None,
+    };
+    keys.find(key).or_else(other_spelling).map_or_else(|| keys.respell(key), |index| keys.key(index).into())
+}
+
+pub fn keys_among(ruby: &Ruby, known: &Keys, ids: RArray) -> Result<Vec<OwnedKey>, Error> {
+    Ok(keys(ruby, ids)?.iter().map(|key| respell(known, key.key())).collect())
 }
 
 pub fn keys(ruby: &Ruby, ids: RArray) -> Result<Vec<OwnedKey>, Error> {

@@ -19,6 +19,8 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("amend", method!(Dataset::amend, 1))?;
     class.define_method("ids", method!(Dataset::ids, 1))?;
     class.define_method("spread", method!(Dataset::spread, 1))?;
+    class.define_method("too_few", method!(Dataset::too_few, 2))?;
+    class.define_method("last_moment_to_train_on", method!(Dataset::last_moment_to_train_on, 1))?;
     class.define_method("blend", method!(Dataset::blend, 2))?;
     class.define_method("prototypes", method!(Dataset::prototypes, 1))?;
     class.define_method("to_lists", method!(Dataset::to_lists, 1))?;
@@ -82,6 +84,16 @@ impl Dataset {
 
     fn spread(ruby: &Ruby, this: &Self, side: Symbol) -> Result<Vec<usize>, Error> {
         Ok(health::spread(&this.0.get(ruby)?.counts(variant(ruby, side)?)))
+    }
+
+    fn too_few(ruby: &Ruby, this: &Self, side: Symbol, least: u32) -> Result<usize, Error> {
+        Ok(health::too_few(&this.0.get(ruby)?.counts(variant(ruby, side)?), least))
+    }
+
+    fn last_moment_to_train_on(ruby: &Ruby, this: &Self, options: RHash) -> Result<f64, Error> {
+        let (dataset, options) = (this.0.get(ruby)?, Options(ruby, options));
+        let share = options.get("holdout")?;
+        background::run(&options, move |_| dataset.last_moment_to_train_on(share))
     }
 
     /// Uses this dataset up.

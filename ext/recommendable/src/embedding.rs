@@ -46,7 +46,8 @@ impl Embedding {
 
     fn vector(ruby: &Ruby, this: &Self, side: Symbol, id: Value) -> Result<Option<Vec<f32>>, Error> {
         let (embedding, side) = (this.0.get(ruby)?, variant(ruby, side)?);
-        Ok(convert::key(ruby, id)?.and_then(|key| embedding.vector(side, key.key()).map(<[f32]>::to_vec)))
+        Ok(convert::key_among(ruby, embedding.keys(side), id)?
+            .and_then(|key| embedding.vector(side, key.key()).map(<[f32]>::to_vec)))
     }
 
     fn lists(ruby: &Ruby, this: &Self, side: Symbol) -> Result<Lists, Error> {

@@ -2,61 +2,73 @@
 
 use std::sync::Arc;
 
-use magnus::{Error, RArray, RModule, RString, Ruby, Symbol, Value, function, prelude::*};
+use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
-use recommendable_core::dataset::{self, Duplicates};
+use recommendable_core::dataset::{self, Duplicates, Side};
 use recommendable_core::input::batch::Shape;
 use recommendable_core::keys::{Keys, OwnedKey};
-use recommendable_core::models;
+use recommendable_core::models::{self, Scoring};
 
 use crate::convert;
 use crate::dataset::Dataset;
-use crate::options::variant;
+use crate::options::Options;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = crate::class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
     class.define_singleton_method("of_items", function!(History::of_items, 1))?;
-    class.define_singleton_method("of_batch", function!(History::of_batch, 6))
+    class.define_singleton_method("of_batch", function!(History::of_batch, 4))
 }
 
 #[magnus::wrap(class = "Recommendable::Native::History", free_immediately)]
 pub enum History {
     User(Arc<dataset::Dataset>, OwnedKey),
     Items(Vec<OwnedKey>),
-    Batch(Option<OwnedKey>, Vec<u8>, usize, Shape, Duplicates),
+    Batch {
+        user: Option<OwnedKey>,
+        ratings: Vec<u8>,
+        rows: usize,
+        shape: Shape,
+        duplicates: Duplicates,
+        as_likes: bool,
+    },
 }
 
 impl History {
     fn of_user(ruby: &Ruby, dataset: &Dataset, id: Value) -> Result<Self, Error> {
         let dataset = dataset.0.get(ruby)?;
-        Ok(convert::key(ruby, id)?.map_or(Self::Items(Vec::new()), |user| Self::User(dataset, user)))
+        Ok(convert::key_among(ruby, dataset.keys(Side::Users), id)?
+            .map_or(Self::Items(Vec::new()), |user| Self::User(dataset, user)))
     }
 
     fn of_items(ruby: &Ruby, ids: RArray) -> Result<Self, Error> {
         convert::keys(ruby, ids).map(Self::Items)
     }
 
-    fn of_batch(
-        ruby: &Ruby,
-        user: Value,
-        ratings: RString,
-        rows: usize,
-        score: bool,
-        time: bool,
-        duplicates: Symbol,
-    ) -> Result<Self, Error> {
-        let (user, duplicates) = (convert::key(ruby, user)?, variant(ruby, duplicates)?);
-        Ok(Self::Batch(user, convert::bytes(ratings), rows, Shape { score, time }, duplicates))
+    fn of_batch(ruby: &Ruby, user: Value, ratings: RString, rows: usize, options: RHash) -> Result<Self, Error> {
+        let options = Options(ruby, options);
+        Ok(Self::Batch {
+            user: convert::key(ruby, user)?,
+            ratings: convert::bytes(ratings),
+            rows,
+            shape: Shape { score: options.get("scored")?, time: options.get("timed")? },
+            duplicates: options.variant("duplicates")?,
+            as_likes: options.get("as_likes")?,
+        })
     }
 
-    /// Items that come without a score get `full_score`.
+    /// Items that come without a score on the model's scale get `full_score`.
     pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<models::History> {
         match self {
             Self::User(dataset, user) => Ok(models::History::of_user(dataset, user.key())),
-            Self::Items(picked) => Ok(models::History::of_items(items, picked.iter().map(OwnedKey::key), full_score)),
-            Self::Batch(user, batch, rows, shape, duplicates) => {
-                models::History::of_batch(items, batch, *rows, *shape, *duplicates).map(|rows| rows.of(user.clone()))
+            Self::Items(picked) => {
+                let picked: Vec<_> = picked.iter().map(|key| convert::respell(items, key.key())).collect();
+                Ok(models::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
+            }
+            Self::Batch { user, ratings, rows, shape, duplicates, as_likes } => {
+                let scoring = if *as_likes { Scoring::AsLikes(full_score) } else { Scoring::AsTheyAre };
+                let history = models::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
+                Ok(history.scored(scoring).of(user.clone()))
             }
         }
     }

@@ -15,6 +15,7 @@ mod lists;
 mod options;
 mod predictor;
 mod ranker;
+mod scale;
 mod scores;
 mod search;
 mod shelf;
@@ -37,6 +38,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
         options::define,
         predictor::define,
         ranker::define,
+        scale::define,
         scores::define,
         search::define,
         totals::define,

@@ -44,7 +44,7 @@ impl Lists {
 
     fn get(ruby: &Ruby, this: &Self, id: Value) -> Result<RArray, Error> {
         let lists = this.0.get(ruby)?;
-        let owner = convert::key(ruby, id)?.and_then(|key| lists.owners().index(key.key()));
+        let owner = convert::key_among(ruby, lists.owners(), id)?.and_then(|key| lists.owners().index(key.key()));
         Ok(convert::scored_ids(ruby, owner.into_iter().flat_map(|owner| lists.keyed(owner))))
     }
 

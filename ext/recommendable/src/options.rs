@@ -3,11 +3,13 @@
 use std::str::FromStr;
 
 use magnus::{Error, RHash, RModule, Ruby, Symbol, TryConvert, function, prelude::*};
-use recommendable_core::dataset::Side;
+use recommendable_core::dataset::{Scale, Side};
 use recommendable_core::simd::Simd;
 use recommendable_core::{embedding, evaluation, models, similarity};
 
+use crate::dataset::Dataset;
 use crate::errors::error;
+use crate::scale;
 
 pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.define_singleton_method("simd_paths", function!(simd_paths, 0))
@@ -41,8 +43,18 @@ impl Options<'_> {
         variant(self.0, self.get(name)?)
     }
 
+    pub fn scale(&self) -> Result<Scale, Error> {
+        scale::from_hash(self.0, self.get("scale")?)
+    }
+
+    /// `eligible`, if it is given, is a dataset whose records may be shown.
     pub fn similarity(&self, side: Side) -> Result<similarity::Options, Error> {
+        let eligible = self.optional::<&Dataset>("eligible")?.map(|dataset| dataset.0.get(self.0)).transpose()?;
+        let scale = self.optional("scale")?.map(|hash| scale::from_hash(self.0, hash)).transpose()?;
+        let by_weight: bool = self.get("by_weight")?;
         Ok(similarity::Options {
+            scale: scale.filter(|_| by_weight),
+            eligible: eligible.map(|dataset| dataset.keys(side).clone()),
             metric: self.variant("metric")?,
             missing: self.variant("missing")?,
             min_overlap: self.get("min_overlap")?,
@@ -57,9 +69,10 @@ impl Options<'_> {
     pub fn model(&self) -> Result<models::Options, Error> {
         Ok(models::Options {
             algorithm: self.variant("algorithm")?,
-            feedback: self.variant("feedback")?,
+            scale: self.scale()?,
             item_similarity: self.similarity(Side::Items)?,
             user_neighbors: self.get("user_neighbors")?,
+            min_friends: self.get("min_friends")?,
             predictors: self.get("predictors")?,
             regularization: self.get("regularization")?,
             popularity: self.get("popularity")?,
@@ -72,7 +85,8 @@ impl Options<'_> {
     pub fn embedding(&self) -> Result<embedding::Options, Error> {
         Ok(embedding::Options {
             factors: self.get("factors")?,
-            feedback: self.variant("feedback")?,
+            damped: !matches!(self.scale()?, Scale::Opinions(_)),
+            min_ratings: self.get("min_overlap")?,
             seed: self.get("seed")?,
             simd: self.simd()?,
         })
@@ -82,7 +96,7 @@ impl Options<'_> {
         Ok(evaluation::Options {
             k: self.get("k")?,
             relevant: self.variant("relevant")?,
-            feedback: self.variant("feedback")?,
+            scale: self.scale()?,
             max_users: self.get("max_users")?,
         })
     }

@@ -33,8 +33,12 @@ impl Predictor {
 
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
-        let simd = options.simd()?;
-        background::run(&options, move |progress| models::Predictor::fit(&dataset, simd, progress)).map(Self::new)
+        let settings = models::PredictorOptions {
+            scale: options.scale()?,
+            min_ratings: options.get("min_overlap")?,
+            simd: options.simd()?,
+        };
+        background::run(&options, move |progress| models::Predictor::fit(&dataset, &settings, progress)).map(Self::new)
     }
 
     fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
@@ -49,7 +53,8 @@ impl Predictor {
     /// A rating for each id, which is nil only if the model saw no ratings at all.
     fn predict(ruby: &Ruby, this: &Self, history: &History, ids: RArray) -> Result<Vec<Option<f64>>, Error> {
         let predictor = this.0.get(ruby)?;
-        let items = (0..ids.len()).map(|position| convert::key(ruby, ids.entry(position as isize)?));
+        let items =
+            (0..ids.len()).map(|position| convert::key_among(ruby, predictor.items(), ids.entry(position as isize)?));
         let items = items.collect::<Result<Vec<_>, _>>()?;
         guarded(ruby, || {
             let user = predictor.user(&history.among(predictor.items(), f64::NAN)?);

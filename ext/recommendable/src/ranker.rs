@@ -12,10 +12,10 @@ use crate::errors::guarded;
 use crate::held::Held;
 use crate::history::History;
 use crate::lists::Lists;
-use crate::options::{Options, variant};
+use crate::options::Options;
 use crate::scores::{Scored, Scores};
 use crate::totals::Totals;
-use crate::{background, convert, shelf};
+use crate::{background, convert, scale, shelf};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = crate::class(ruby, native, "Ranker")?;
@@ -27,7 +27,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("popular", method!(Ranker::popular, 0))?;
     class.define_method("explain", method!(Ranker::explain, 2))?;
     class.define_singleton_method("empty", function!(|| Ranker::new(Default::default()), 0))?;
-    class.define_singleton_method("from_totals", function!(Ranker::from_totals, 4))?;
+    class.define_singleton_method("from_totals", function!(Ranker::from_totals, 3))?;
     class.define_method("counted", method!(Ranker::counted, 3))?;
     class.define_method("release", method!(|ranker: &Ranker| ranker.0.release(), 0))
 }
@@ -42,16 +42,9 @@ impl Ranker {
         Self(Held::new(Arc::new(model)))
     }
 
-    fn from_totals(
-        ruby: &Ruby,
-        totals: &Totals,
-        similar: Option<&Lists>,
-        sample: Vec<f64>,
-        feedback: magnus::Symbol,
-    ) -> Result<Self, Error> {
-        let (similar, feedback) = (similar.map(|lists| lists.0.get(ruby)).transpose()?, variant(ruby, feedback)?);
-        guarded(ruby, || Ok(models::Ranker::from_totals(&totals.0, similar.as_deref(), sample, feedback)))
-            .map(Self::new)
+    fn from_totals(ruby: &Ruby, totals: &Totals, similar: Option<&Lists>, scale: RHash) -> Result<Self, Error> {
+        let (similar, scale) = (similar.map(|lists| lists.0.get(ruby)).transpose()?, scale::from_hash(ruby, scale)?);
+        guarded(ruby, || Ok(models::Ranker::from_totals(&totals.0, similar.as_deref(), scale))).map(Self::new)
     }
 
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
@@ -104,7 +97,8 @@ impl Ranker {
 
     /// `[ids, shares]`
     fn explain(ruby: &Ruby, this: &Self, history: &History, item: Value) -> Result<(RArray, RArray), Error> {
-        let (model, item) = (this.0.get(ruby)?, convert::key(ruby, item)?);
+        let model = this.0.get(ruby)?;
+        let item = convert::key_among(ruby, model.0.items(), item)?;
         let (ranker, shelves) = &*model;
         let shares = shelf::with(ruby, shelves, |shelf| {
             let history = history.among(ranker.items(), ranker.full_score())?;

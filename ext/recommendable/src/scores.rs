@@ -37,8 +37,11 @@ impl Scores {
     fn rank(ruby: &Ruby, this: &Self, request: RHash) -> Result<(RArray, RArray), Error> {
         let (held, options) = (this.0.get(ruby)?, Options(ruby, request));
         let (model, history, scored) = &*held;
-        let among = options.get::<Option<RArray>>("among")?.map(|ids| convert::keys(ruby, ids)).transpose()?;
-        let exclude = convert::keys(ruby, options.get("exclude")?)?;
+        let among = options
+            .get::<Option<RArray>>("among")?
+            .map(|ids| convert::keys_among(ruby, model.0.items(), ids))
+            .transpose()?;
+        let exclude = convert::keys_among(ruby, model.0.items(), options.get("exclude")?)?;
         let request = Request {
             limit: options.get("limit")?,
             among: among.as_ref().map(|keys| keys.iter().map(OwnedKey::key).collect()),

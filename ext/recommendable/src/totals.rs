@@ -11,6 +11,7 @@ use crate::options::variant;
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = crate::class(ruby, native, "Totals")?;
     class.define_singleton_method("of_batch", function!(Totals::of_batch, 4))?;
+    class.define_method("too_few", method!(|totals: &Totals, least| health::too_few(&totals.0.counts, least), 1))?;
     class.define_method("spread", method!(|totals: &Totals| health::spread(&totals.0.counts), 0))
 }
 

@@ -3,6 +3,7 @@
 mod edits;
 mod spelling;
 mod terms;
+mod words;
 
 use std::sync::Arc;
 
@@ -48,7 +49,7 @@ impl Corpus {
 
     pub fn add(&mut self, item: Key, field: Field, text: &str) -> Result<()> {
         self.terms.declare(item)?;
-        let text = fold(text);
+        let text = if field.kind == Kind::Text { fold(&words::without_markup(text)) } else { fold(text) };
         match field.kind {
             Kind::Text => self.terms.add_words(item, field, &text),
             Kind::Tags => terms::split_tags(&text).try_for_each(|tag| self.terms.add_tag(item, field, tag)),
@@ -75,23 +76,29 @@ impl Content {
         self.terms.keys(Side::Items)
     }
 
-    /// Of the options, only `neighbors` and `min_score` apply. With both terms and spellings, each counts for half.
+    /// Of the options, only `neighbors`, `eligible` and `min_score` apply. With both terms and spellings, each counts for half.
     pub fn neighbors(&self, options: &Options, only: Option<Key>, progress: &Progress) -> Result<Lists> {
         let owners = only.map_or(Owners::All, |key| Owners::Only(self.items().index(key).unwrap_or(u32::MAX)));
-        let options = Options { min_score: options.min_score.max(0.0), ..*options };
+        let options = Options { min_score: options.min_score.max(0.0), ..options.clone() };
         let by_terms = cosines(&self.terms, &options, owners, progress)?;
         if self.spellings.is_empty() {
             return Ok(by_terms);
         }
         let by_spelling = spelling::neighbors(self.items(), &self.spellings, &options, owners, progress)?;
         let share = if self.terms.is_empty() { 1.0 } else { 0.5 };
-        Ok(by_terms.blend(&by_spelling, |_| share, options.neighbors, options.min_score as f32))
+        Ok(by_terms.blend(&by_spelling, |_| share, &options.top(self.items())))
     }
 }
 
 fn cosines(terms: &Dataset, options: &Options, owners: Owners, progress: &Progress) -> Result<Lists> {
-    let options =
-        Options { metric: Metric::Cosine, missing: Missing::Zero, min_overlap: 1, shrinkage: 0.0, ..*options };
+    let options = Options {
+        scale: None,
+        metric: Metric::Cosine,
+        missing: Missing::Zero,
+        min_overlap: 1,
+        shrinkage: 0.0,
+        ..options.clone()
+    };
     similarity::neighbors(terms, Side::Items, &options, Scope { owners, ..Scope::default() }, progress)
 }
 

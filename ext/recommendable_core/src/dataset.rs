@@ -4,6 +4,7 @@ mod builder;
 mod duplicates;
 mod reshape;
 mod rows;
+pub mod scale;
 mod scores;
 mod snapshot;
 mod split;
@@ -15,6 +16,7 @@ pub use builder::{Builder, MAX_SCORE, Rating};
 pub use duplicates::Duplicates;
 pub(crate) use duplicates::{Timed, latest_time};
 use rows::Rows;
+pub use scale::Scale;
 pub(crate) use scores::{Halves, Scores};
 pub use snapshot::Snapshot;
 pub use split::Split;
@@ -71,6 +73,21 @@ pub struct Tally {
 /// Who rated what, a row for each user. Scores lie beside it in the same order, because their type varies.
 type Pattern = CsMatBase<(), u32, Vec<usize>, Vec<u32>, Vec<()>, usize>;
 
+/// A row with no score, which counts only as seen. Its time is −∞ where unknown.
+#[derive(Clone, Copy)]
+struct Unscored {
+    user: u32,
+    item: u32,
+    time: f64,
+}
+
+/// One of several rows that were merged into the rating at a `position`.
+#[derive(Clone, Copy)]
+struct Repeat {
+    position: u32,
+    event: Timed,
+}
+
 pub struct Dataset {
     users: Arc<Keys>,
     items: Arc<Keys>,
@@ -78,8 +95,12 @@ pub struct Dataset {
     scores: Scores,
     /// When each rating was made, or nothing if no row said.
     times: Vec<f64>,
-    /// Users and items, in order, of the rows that had no score. They count only as seen.
-    unscored: Vec<[u32; 2]>,
+    /// Where there are times, the rows of each pair that has several, in order of position and then of arrival.
+    repeats: Vec<Repeat>,
+    /// How they were merged.
+    duplicates: Duplicates,
+    /// In order of user.
+    unscored: Vec<Unscored>,
     /// Each item's number of ratings.
     popularity: Vec<u32>,
     tally: Tally,
@@ -105,13 +126,8 @@ impl Dataset {
         self.len() == 0
     }
 
-    /// The mean score, or zero if there is none.
-    pub fn mean(&self) -> f64 {
-        (0..self.len()).map(|position| self.scores.get(position)).sum::<f64>() / self.len().max(1) as f64
-    }
-
     pub(crate) fn bytes(&self) -> usize {
-        self.len() * (4 + self.scores.width()) + 8 * self.times.len()
+        self.len() * (4 + self.scores.width()) + 8 * self.times.len() + size_of_val(&self.repeats[..])
     }
 
     pub fn tally(&self) -> Tally {
@@ -133,8 +149,17 @@ impl Dataset {
     }
 
     pub(crate) fn unscored(&self, user: u32) -> impl Iterator<Item = u32> {
-        let from_user = &self.unscored[self.unscored.partition_point(|pair| pair[0] < user)..];
-        from_user.iter().take_while(move |pair| pair[0] == user).map(|pair| pair[1])
+        let from_user = &self.unscored[self.unscored.partition_point(|row| row.user < user)..];
+        from_user.iter().take_while(move |row| row.user == user).map(|row| row.item)
+    }
+
+    /// The rows behind a rating, in a dataset with times.
+    fn events(&self, position: usize) -> impl Iterator<Item = Timed> {
+        let first = self.repeats.partition_point(|repeat| (repeat.position as usize) < position);
+        let own = self.repeats[first..].iter().take_while(move |repeat| repeat.position as usize == position);
+        let only =
+            own.clone().next().is_none().then(|| Timed::new(self.scores.get(position), Some(self.times[position])));
+        own.map(|repeat| repeat.event).chain(only)
     }
 
     pub(crate) fn blend(&self) -> Option<&Blend> {

@@ -12,7 +12,7 @@ pub use layout::layout;
 pub(crate) use svd::{Effort, Svd};
 
 use crate::algebra::factors::Factors;
-use crate::dataset::{Dataset, Feedback, Side};
+use crate::dataset::{Dataset, Side};
 use crate::keys::{Key, Keys};
 use crate::lists::{Lists, Neighbor};
 use crate::simd::Simd;
@@ -21,7 +21,10 @@ use crate::{Progress, Result};
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub factors: usize,
-    pub feedback: Feedback,
+    /// Whether scores are amounts, which count by their logarithm.
+    pub damped: bool,
+    /// A record with fewer ratings has no vector, since that would point at one person or one item.
+    pub min_ratings: u32,
     pub seed: u64,
     pub simd: Simd,
 }
@@ -55,14 +58,14 @@ impl Embedding {
         progress: &Progress,
     ) -> Result<Self> {
         // Otherwise a few huge play counts would each take a factor for themselves.
-        let value = |score: f64| match options.feedback {
-            Feedback::Explicit => score,
-            Feedback::Implicit => (1.0 + score.abs()).log2().copysign(score),
-        };
+        let value = |score: f64| if options.damped { (1.0 + score.abs()).log2().copysign(score) } else { score };
         let svd = Svd::fit(dataset, value, effort, options, progress)?;
-        let users = (dataset.keys(Side::Users).clone(), svd.users(progress)?);
+        let mut users = svd.users(progress)?;
+        users.clear_rows(&dataset.counts(Side::Users), options.min_ratings);
+        let users = (dataset.keys(Side::Users).clone(), users);
         let singular_values = svd.singular_values();
         let mut items = svd.into_directions()?;
+        items.clear_rows(&dataset.counts(Side::Items), options.min_ratings);
         items.rows_mut().for_each(|row| row.iter_mut().zip(&singular_values).for_each(|(entry, size)| *entry *= size));
         Ok(Self { singular_values, users, items: (dataset.keys(Side::Items).clone(), items) })
     }
@@ -70,6 +73,10 @@ impl Embedding {
     /// Descending, and zero past the rank of the ratings.
     pub fn singular_values(&self) -> &[f32] {
         &self.singular_values
+    }
+
+    pub fn keys(&self, side: Side) -> &Keys {
+        &self.side(side).0
     }
 
     /// None for a record of which the ratings say nothing.

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::dataset::{Dataset, Feedback, Side};
+use crate::dataset::{Dataset, Scale, Side};
 use crate::keys::Key;
-use crate::models::{History, Predictor, Preference, Ranker, Request, Shelves};
+use crate::models::{History, Predictor, Ranker, Request, Shelves, Standard};
 use crate::{Error, Progress, Result};
 
 /// Which held-out ratings count as hits.
@@ -25,7 +25,7 @@ pub enum Relevant {
 pub struct Options {
     pub k: usize,
     pub relevant: Relevant,
-    pub feedback: Feedback,
+    pub scale: Scale,
     /// Beyond this many users, an even sample is scored.
     pub max_users: usize,
 }
@@ -55,14 +55,16 @@ pub fn ranking(
     progress: &Progress,
 ) -> Result<Ranking> {
     let (ranker, shelves) = model;
-    let preference = Preference::of(train, options.feedback);
-    let counts = |score| options.relevant == Relevant::All || preference.is_liked(score);
-    let wanted =
-        |user| test.ratings(user).filter(|rating| counts(rating.1)).map(|rating| test.keys(Side::Items).key(rating.0));
-    let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
+    let counts = |score| options.relevant == Relevant::All || options.scale.is_liked(score);
     let held_out = test.keys(Side::Items);
-    if (0..held_out.len() as u32).all(|item| ranker.items().index(held_out.key(item)).is_none()) {
-        return Err(Error::Input("the training and test sets share no item. Are their ids of the same type?".into()));
+    let known = |item| ranker.items().find(held_out.key(item)).map(|own| ranker.items().key(own));
+    let wanted = |user| {
+        let hits = test.ratings(user).filter(|rating| counts(rating.1));
+        hits.map(|(item, _)| known(item).unwrap_or(held_out.key(item)))
+    };
+    let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
+    if (0..held_out.len() as u32).all(|item| known(item).is_none()) {
+        return Err(Error::Input("the training and test sets share no item".into()));
     }
 
     let listed: Vec<_> = (0..ranker.items().len()).map(|_| AtomicBool::new(false)).collect();
@@ -101,9 +103,10 @@ pub fn errors(
     options: &Options,
     progress: &Progress,
 ) -> Result<Errors> {
-    let mean = train.mean();
-    let users = sample(test, options, |user| test.ratings(user).len() > 0, progress)?;
-    let from_mean = |user| test.ratings(user).map(|(_, score)| score - mean).collect();
+    let mean = Standard::of(train, &options.scale).mean;
+    let rated = |user| test.ratings(user).filter(|rating| !options.scale.is_unrated(rating.1));
+    let users = sample(test, options, |user| rated(user).next().is_some(), progress)?;
+    let from_mean = |user| rated(user).map(|(_, score)| score - mean).collect();
     let misses = |&user: &u32| {
         progress.advance(1).map(|()| predictor.map_or_else(|| from_mean(user), |model| model.misses(train, test, user)))
     };

@@ -16,6 +16,11 @@ pub fn spread(counts: &[u32]) -> Vec<usize> {
     bins
 }
 
+/// How many of the `counts` are above 0 and under `least`.
+pub fn too_few(counts: &[u32], least: u32) -> usize {
+    counts.iter().filter(|count| (1..least).contains(count)).count()
+}
+
 /// How many items have just one rater in common with their best neighbor. O(ratings) at worst.
 pub fn resting_on_one_rater(dataset: &Dataset, lists: &Lists) -> usize {
     let items = dataset.keys(Side::Items).len();

@@ -21,6 +21,13 @@ impl<'a> Key<'a> {
     pub fn parse(text: &'a [u8]) -> Self {
         plain_integer(text).map_or(Self::Text(text), Self::Integer)
     }
+
+    fn of_other_type(self) -> Option<OwnedKey> {
+        match self {
+            Self::Integer(integer) => Some(OwnedKey::Text(integer.to_string().into_bytes().into())),
+            Self::Text(text) => plain_integer(text).map(OwnedKey::Integer),
+        }
+    }
 }
 
 #[inline]
@@ -45,7 +52,7 @@ impl fmt::Display for Key<'_> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum OwnedKey {
     Integer(i64),
     Text(Box<[u8]>),
@@ -70,7 +77,7 @@ impl From<Key<'_>> for OwnedKey {
 }
 
 /// Distinct keys in order, so that comparing indices compares keys.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Keys {
     integers: Vec<i64>,
     texts: Vec<Box<[u8]>>,
@@ -92,15 +99,16 @@ impl Keys {
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
-        Self::from_sorted(self.iter().merge(other.iter()).dedup())
+        let others = other.iter().map(|key| self.respell(key)).sorted().collect_vec();
+        Self::from_sorted(self.iter().merge(others.iter().map(OwnedKey::key)).dedup())
     }
 
     /// The index of each key among `all`, which must have them.
     pub(crate) fn indices_in(&self, all: &Self) -> Vec<u32> {
-        self.iter().map(|key| all.index(key).expect("these keys are among all")).collect()
+        self.iter().map(|key| all.find(key).expect("these keys are among all")).collect()
     }
 
-    fn iter(&self) -> impl Iterator<Item = Key<'_>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Key<'_>> {
         (0..self.len() as u32).map(|index| self.key(index))
     }
 
@@ -118,6 +126,23 @@ impl Keys {
             Some(&integer) => Key::Integer(integer),
             None => Key::Text(&self.texts[index as usize - self.integers.len()]),
         }
+    }
+
+    /// The index of a key that may be of the other type: `"7"` for `7`, or the other way round.
+    pub fn find(&self, key: Key) -> Option<u32> {
+        self.index(key).or_else(|| self.index(key.of_other_type()?.key()))
+    }
+
+    /// A key as these keys have it, or would have it.
+    pub fn respell(&self, key: Key) -> OwnedKey {
+        if let Some(index) = self.find(key) {
+            return self.key(index).into();
+        }
+        let is_foreign = match key {
+            Key::Integer(_) => self.integers.is_empty() && !self.texts.is_empty(),
+            Key::Text(_) => self.texts.is_empty() && !self.integers.is_empty(),
+        };
+        key.of_other_type().filter(|_| is_foreign).unwrap_or_else(|| key.into())
     }
 
     pub fn index(&self, key: Key) -> Option<u32> {

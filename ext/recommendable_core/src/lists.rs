@@ -77,21 +77,13 @@ impl Lists {
         Self::new(keys, keys, lists)
     }
 
-    /// The best `keep` by a mean of two scores, in which the `other` has an owner's `share`. Unlisted counts as 0.
-    pub(crate) fn blend(
-        mut self,
-        other: &Self,
-        share: impl Fn(usize) -> f32 + Sync,
-        keep: usize,
-        min_score: f32,
-    ) -> Self {
+    /// The `top` by a mean of two scores, in which the `other` has an owner's `share`. Unlisted counts as 0.
+    pub(crate) fn blend(mut self, other: &Self, share: impl Fn(usize) -> f32 + Sync, top: &Top) -> Self {
         self.lists.par_iter_mut().zip(&other.lists).enumerate().for_each(|(owner, (own, others))| {
             let share = share(owner);
             let terms = own.iter().map(|to| (to.index(), (1.0 - share) * to.score()));
             let terms = terms.chain(others.iter().map(|to| (to.index(), share * to.score())));
-            let mut top = Top::new(keep, min_score);
-            totals(own.len() + others.len(), terms).into_iter().for_each(|member| top.offer(member));
-            *own = top.into_sorted();
+            *own = top.of(totals(own.len() + others.len(), terms));
         });
         self
     }

@@ -9,7 +9,6 @@ mod history;
 mod item_lists;
 mod popular;
 mod predictor;
-mod preference;
 mod pure_svd;
 mod ranker;
 mod ridge;
@@ -18,15 +17,15 @@ mod shelf;
 mod totals;
 mod user_knn;
 
-pub use history::History;
-pub use predictor::Predictor;
-pub(crate) use preference::Preference;
+pub use history::{History, Scoring};
+pub(crate) use predictor::Standard;
+pub use predictor::{Predictor, PredictorOptions};
 pub use ranker::Ranker;
 pub use selection::Request;
 pub use shelf::{Shelf, Shelves};
 pub use totals::Totals;
 
-use crate::dataset::Feedback;
+use crate::dataset::Scale;
 use crate::similarity;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -42,12 +41,14 @@ pub enum Algorithm {
 }
 
 /// Where a setting is None, the algorithm derives it from the data.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Options {
     pub algorithm: Algorithm,
-    pub feedback: Feedback,
+    pub scale: Scale,
     pub item_similarity: similarity::Options,
     pub user_neighbors: usize,
+    /// The fewest friends who can make someone known.
+    pub min_friends: u32,
     /// How many other items ridge predicts each item from.
     pub predictors: Option<usize>,
     pub regularization: Option<f32>,

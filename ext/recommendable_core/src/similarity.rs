@@ -18,6 +18,8 @@ mod schedule;
 mod scope;
 mod sparse;
 
+use std::sync::Arc;
+
 use cell::{Cell, Grid};
 use columns::Columns;
 pub(crate) use gram::{Gram, Reader as GramReader};
@@ -26,8 +28,9 @@ use measure::{Angle, CoCosine, CoDistance, CoPearson, Distance, Jaccard};
 pub use partition::{Partition, Search};
 pub use scope::{Owners, Scope};
 
-use crate::dataset::{Dataset, Halves, Scores, Side};
-use crate::lists::Lists;
+use crate::dataset::{Dataset, Halves, Scale, Scores, Side};
+use crate::keys::Keys;
+use crate::lists::{Lists, Top};
 use crate::simd::Simd;
 use crate::{Progress, Result};
 
@@ -49,20 +52,29 @@ pub enum Missing {
     Ignore,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
+    /// With a scale, likes are compared by their weights. With none, scores are compared as they are.
+    pub scale: Option<Scale>,
     pub metric: Metric,
     pub missing: Missing,
     pub min_overlap: u32,
     pub shrinkage: f64,
     pub min_score: f64,
     pub neighbors: usize,
+    /// The records that may be shown. A list also has the best `neighbors` of these.
+    pub eligible: Option<Arc<Keys>>,
     pub simd: Simd,
     /// How many records take the dense path. It changes speed alone, and is best left to the plan.
     pub head: Option<usize>,
 }
 
 impl Options {
+    /// An empty list of some `members`.
+    pub(crate) fn top(&self, members: &Keys) -> Top {
+        Top::new(self.neighbors, self.min_score as f32).with_room_for(self.eligible.as_deref(), members)
+    }
+
     fn counts_overlap(&self) -> bool {
         self.min_overlap > 1 || self.shrinkage > 0.0
     }
@@ -76,11 +88,13 @@ pub fn lists(dataset: &Dataset, side: Side, options: &Options, scope: Scope, pro
     let counts = dataset.counts(side);
     let share = |item: usize| blend.even_at / (blend.even_at + counts[item] as f32);
     let by_ratings = neighbors(dataset, side, options, scope, progress)?;
-    Ok(by_ratings.blend(&blend.content, share, options.neighbors, options.min_score as f32))
+    Ok(by_ratings.blend(&blend.content, share, &options.top(dataset.keys(side))))
 }
 
 /// From ratings alone. Memory is O(ratings + records × neighbors).
 pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, scope: Scope, progress: &Progress) -> Result<Lists> {
+    let likes = options.scale.map(|scale| dataset.likes(&scale, progress)).transpose()?.flatten();
+    let dataset = likes.as_ref().unwrap_or(dataset);
     let kept = (options.neighbors, scope);
     match (dataset.scores(), grid(dataset, side, options)) {
         _ if options.metric == Metric::Jaccard => {

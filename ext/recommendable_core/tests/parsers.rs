@@ -9,20 +9,21 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::{collection, sample};
 use recommendable_core::Stored;
-use recommendable_core::dataset::{Builder, Dataset, Duplicates, Side};
+use recommendable_core::dataset::{Builder, Dataset, Duplicates, Scale, Side};
 use recommendable_core::input::batch::{self, Shape};
 use recommendable_core::input::file;
 use recommendable_core::keys::Key;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::lists::format;
-use recommendable_core::models::Predictor;
+use recommendable_core::models::{Predictor, PredictorOptions};
 use recommendable_core::simd::Simd;
 use recommendable_core::{Progress, Result};
 use support::{dataset_of, rating, seeded};
 
 static PREDICTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let dataset = dataset_of([rating(0, 0, 1.0), rating(0, 1, 5.0)]);
-    Predictor::fit(&dataset, Simd::widest(), &Progress::default()).unwrap().dump()
+    let options = PredictorOptions { scale: Scale::Picks, min_ratings: 1, simd: Simd::widest() };
+    Predictor::fit(&dataset, &options, &Progress::default()).unwrap().dump()
 });
 
 type Pairs = BTreeMap<(String, String), f64>;

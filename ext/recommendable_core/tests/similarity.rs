@@ -73,7 +73,18 @@ fn search_in(scope: Scope, dataset: &Dataset, side: Side, options: &Options) -> 
 
 fn plain(metric: Metric, missing: Missing) -> Options {
     let simd = Simd::available()[0];
-    Options { metric, missing, min_overlap: 1, shrinkage: 0.0, min_score: -1.5, neighbors: 100, simd, head: None }
+    Options {
+        metric,
+        missing,
+        min_overlap: 1,
+        shrinkage: 0.0,
+        min_score: -1.5,
+        neighbors: 100,
+        simd,
+        head: None,
+        scale: None,
+        eligible: None,
+    }
 }
 
 /// Checks one run against the oracle, and that every other way to run gives the same bits.
@@ -85,8 +96,11 @@ fn check_every_path(matrix: &Matrix, side: Side, options: Options) {
     for threads in [1, 3] {
         with_threads(threads, || {
             for (simd, head) in iproduct!(Simd::available(), [0, 16, usize::MAX]) {
-                let options = Options { simd, head: Some(head), ..options };
-                assert!(search(&backwards, side, &options) == expected, "{threads} threads differ: {options:?}");
+                let options = Options { simd, head: Some(head), ..options.clone() };
+                assert!(
+                    search(&backwards, side, &options) == expected,
+                    "{threads} threads differ, with {simd:?} and a head of {head}"
+                );
             }
         });
     }
@@ -187,9 +201,9 @@ fn gives_the_same_lists_for_more_records_than_one_span() {
     let data =
         dataset_of((0..34_000).flat_map(|item| [rating(item % 5003, item, 2.0), rating(item % 4999, item, 5.0)]));
     let options = plain(Metric::Cosine, Missing::Zero);
-    let sparse = search(&data, Side::Items, &Options { head: Some(0), ..options });
+    let sparse = search(&data, Side::Items, &Options { head: Some(0), ..options.clone() });
     assert!(sparse.iter().all(|list| !list.is_empty()));
-    assert!(search(&data, Side::Items, &Options { head: Some(640), ..options }) == sparse);
+    assert!(search(&data, Side::Items, &Options { head: Some(640), ..options.clone() }) == sparse);
 }
 
 #[test]

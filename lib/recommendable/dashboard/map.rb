@@ -54,7 +54,7 @@ module Recommendable
       end
 
       def place(lists)
-        svd = Dataset.new(rows(lists)).svd(factors: FACTORS)
+        svd = Dataset.new(rows(lists), range: -1..1).svd(factors: FACTORS, min_overlap: 1)
         vectors = @records.keys.index_with { svd.item_vector(_1) }.compact
         @clusters = svd.item_clusters(Integer.sqrt(vectors.size / 2).clamp(1, COLORS)) unless stored?
         numbers = cluster_numbers(vectors.keys)

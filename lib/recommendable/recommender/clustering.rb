@@ -10,7 +10,7 @@ module Recommendable
 
       def taste_vector(record, tenant: nil)
         part, side = embedded(:vectors, record.class)
-        lists = fetch(store(tenancy.of(record, tenant)), part, [*side.key_of(record)])
+        lists = fetch(part, side, [*side.key_of(record)], tenancy.of(record, tenant))
         lists.values.first&.then { Native.unpack(_1).last }
       end
 
@@ -34,21 +34,20 @@ module Recommendable
       def taste_cluster(record, tenant: nil)
         part, side = embedded(:clusters, record.class)
         tenant = tenancy.of(record, tenant)
-        store = store(tenant)
-        found = store.consistently do |token|
-          number = store.lists.fetch(part, [*side.key_of(record)], token:).values.map { Native.unpack(_1).dig(0, 0) }
-          store.lists.fetch(Store::Lists.members(part), number, token:)
+        found = from_store(part, side, tenant) do |store|
+          store.consistently do |token|
+            number = store.lists.fetch(part, [*side.key_of(record)], token:).values.map { Native.unpack(_1).dig(0, 0) }
+            store.lists.fetch(Store::Lists.members(part), number, token:).presence
+          end
         end
-        log_absence(store, part) if found.blank?
         clusters(found.to_h, side, visible(side, side.list, record, tenant)).first
       end
 
       def taste_clusters(klass, tenant: nil)
         part, side = embedded(:clusters, klass)
         tenant = tenancy.of(nil, tenant)
-        members = store(tenant).lists.page(Store::Lists.members(part), token: nil)
-        log_absence(store(tenant), part) if members.empty?
-        clusters(members, side, visible(side, side.list, nil, tenant, klass.all))
+        members = from_store(part, side, tenant) { _1.lists.page(Store::Lists.members(part), token: nil).presence }
+        clusters(members.to_h, side, visible(side, side.list, nil, tenant, klass.all))
       end
 
       def clusters(members, side, scope)

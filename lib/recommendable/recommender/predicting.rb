@@ -20,8 +20,8 @@ module Recommendable
       def predict(user, given, tenant)
         explaining { Parts.require_opinions(settings) }
         tenant = tenancy.of(user, tenant)
-        serve(:predictions, tenant) do |predictor, _|
-          yield predictor.predict(history(user, tenant), items.keys_of(given)), predictor
+        serve(:predictions, tenant) do |predictor, _, build|
+          yield predictor.predict(history(user, tenant, build), items.keys_of(given)), predictor
         end
       end
     end

@@ -20,24 +20,34 @@ module Recommendable
 
       def serve(part, tenant, &block)
         require_part(part)
-        store = store(tenant)
-        served = store.models.serve(part, &block)
+        served = from_store(part, items, tenant) { |store| store.models.serve(part, &block) }
         return served unless served.nil?
+
         # Friends are counted from the rows, and need a build only for the filler.
-        return yield(Native::Ranker.empty) if friends_of_friends? && part == :recommendations
-
-        log_absence(store, part)
-        nil
+        yield(Native::Ranker.empty) if friends_of_friends? && part == :recommendations
       end
 
-      def fetch(store, part, keys)
-        store.lists.fetch(part, keys).tap { log_absence(store, part, keys.first) if _1.empty? }
+      def fetch(part, side, keys, tenant)
+        from_store(part, side, tenant, keys.first) { |store| store.lists.fetch(part, keys).presence }.to_h
       end
 
-      def history(user, tenant)
+      # Yields the recommender's store, and if that has no build, the one that served it before its macro was edited.
+      # The block returns nil where it finds nothing.
+      def from_store(part, side, tenant, key = nil)
+        store = store(tenant)
+        found = yield store
+        return found unless found.nil?
+
+        build = store.builds.active
+        earlier = Predecessor.new(self, store).for(side) unless build
+        log_absence(store, build, part, key)
+        yield earlier if earlier
+      end
+
+      def history(user, tenant, build)
         steady = options[:tenant].nil? && signals.all?(&:steady?)
         statements = steady ? (@history ||= Source.new(self, nil).history) : Source.new(self, tenant).history
-        statements.of(users.key_of(user))
+        statements.of(users.key_of(user), as_likes: !build.nil? && !fingerprint.same_scores?(build))
       end
 
       # The records of a side that may appear in a list for the subject.
@@ -46,9 +56,8 @@ module Recommendable
       end
 
       # An empty list looks the same whatever its cause, so the log tells the causes apart.
-      def log_absence(store, part, key = nil)
+      def log_absence(store, build, part, key)
         logger = ActiveRecord::Base.logger or return
-        build = store.builds.active
         if !build&.parts&.include?(part)
           logger.warn { "#{store} has never been built. Run bin/rails recommendable:recompute" }
         elsif build.empty?

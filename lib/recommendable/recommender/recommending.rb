@@ -11,10 +11,10 @@ module Recommendable
         pool = pool(items.model.default_scoped, user, tenant, request)
         # Where users are also the items, nobody is suggested to themselves.
         pool.exclude(user) if user.is_a?(items.model)
-        recommend(pool, tenant) do |ranker, shelf|
-          next ranker.scores(history(user, tenant), &shelf) unless friends_of_friends?
+        recommend(pool, tenant) do |ranker, shelf, build|
+          next ranker.scores(history(user, tenant, build), &shelf) unless friends_of_friends?
 
-          ranker.counted(history(user, tenant), *friends(tenant).of(users.key_of(user)).counts)
+          ranker.counted(history(user, tenant, build), *friends(tenant).of(users.key_of(user)).counts)
         end
       end
 
@@ -46,8 +46,8 @@ module Recommendable
       def shares(user, key, tenant)
         return friends(tenant).of(users.key_of(user)).following(key).index_with(1.0) if friends_of_friends?
 
-        serve(:recommendations, tenant) do |ranker, shelf|
-          ranker.explain(history(user, tenant), key, &shelf).transpose.to_h
+        serve(:recommendations, tenant) do |ranker, shelf, build|
+          ranker.explain(history(user, tenant, build), key, &shelf).transpose.to_h
         end
       end
 

@@ -4,6 +4,8 @@ module Recommendable
   class Recommender
     # Reads of neighbors: those that are stored, or those that the rows give now.
     module Similar
+      SETTLED_RATINGS = 1000
+
       private
 
       def similar_items(item, **request) = similar(items, item, **request)
@@ -34,7 +36,19 @@ module Recommendable
         keys.uniq.one? ? 1.0 : live(side, tenant) { _1.similarity(*keys) }
       end
 
-      def live(side, tenant) = explaining { yield Source::Neighborhood.new(Source.new(self, tenant), side) }
+      def live(side, tenant)
+        explaining { yield Source::Neighborhood.new(Source.new(self, tenant), side, scale: built_scale(tenant)) }
+      end
+
+      # Live lists read scores as the stored ones did. A small build is soon outgrown, and its rows are quick to read.
+      def built_scale(tenant)
+        build = store(tenant).builds.active if settings[:by_weight]
+        return unless build && build.ratings >= SETTLED_RATINGS && fingerprint.same_scores?(build)
+
+        build.scale if build.options[:range] == fingerprint.options[:range]
+      rescue NotInstalledError
+        nil
+      end
 
       def similar_items_for(klass, given, limit: self.limit, tenant: nil)
         Check.one(:limit, limit, Options::OUTPUT[:limit])
@@ -50,7 +64,7 @@ module Recommendable
       def rankings(part, side, subjects, tenant)
         require_part(part)
         keys = subjects.map { side.key_of(_1) }
-        lists = fetch(store(tenant), part, keys.compact)
+        lists = fetch(part, side, keys.compact, tenant)
         keys.map { |key| Ranking.unpack(lists[Store::Lists.key(key)], side, :similar_score) }
       end
     end

@@ -43,8 +43,9 @@ module Recommendable
       def implied_options
         return { algorithm: :item_knn, build: %i[similar_items recommendations] } if content_alone?
         return {} if @declaration.signals.empty?
+        return { feedback: :implicit, duplicates: :sum, fresh: @declaration.fresh_amount } if @declaration.amounts?
 
-        @declaration.amounts? ? { feedback: :implicit, duplicates: :sum } : { feedback: :explicit, duplicates: :mean }
+        { feedback: :explicit, duplicates: :mean, range: @declaration.range }
       end
 
       def own_association? = !content_alone? && @declaration.signals.empty?

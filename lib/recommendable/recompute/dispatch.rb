@@ -12,12 +12,12 @@ module Recommendable
         @recommender = target.recommender
       end
 
-      def run(job: nil)
+      def run(job: nil, force: false)
         Store::Lease.hold(@target.store, job:, patience: PATIENCE) do |lease|
-          output = Output.new(lease, Reporters::Quiet.new)
+          output = Output.new(lease, Reporters::Quiet.new, (Guard.new(@target) unless force))
           InMemory.reading(@target.source, output) { prepare(_1, output) }
           tasks = searches.flat_map { shards(_1) } + others.map { { parts: _1 } }
-          details = output.details.merge(options: @recommender.fingerprint, tasks:)
+          details = output.details.merge(**@recommender.fingerprint.to_h, tasks:)
           lease.hand_over(details) { tasks.each_index { enqueue(lease.token, _1) } }
         end
       ensure

@@ -4,8 +4,6 @@ module Recommendable
   class Recompute
     # The SQL engine: makes the parts of a build with no rating leaving the database.
     class InDatabase
-      QUANTILES = 5000
-
       def initialize(source, output)
         @source = source
         @recommender = source.recommender
@@ -16,7 +14,7 @@ module Recommendable
         @source.for_everyone do
           @rated = Source::Rated.new(@source)
           totals = @output.phase(:count) { count }
-          similar = neighbors(:similar_items) if wanted?(:similar_items) || (wanted?(:recommendations) && by_lists?)
+          similar = neighbors(:similar_items) if wanted?(:similar_items)
           @output.model(:recommendations, ranker(totals, similar)) if wanted?(:recommendations)
           @output.lists(:similar_items, similar) if wanted?(:similar_items)
           @output.lists(:similar_users, neighbors(:similar_users)) if wanted?(:similar_users)
@@ -37,12 +35,15 @@ module Recommendable
         sides = { users: @recommender.users, items: @recommender.items }
         keys = Source::Reader.new(@source).fill(**sides) { nil }
         totals = sides.transform_values { Native::Totals.of_batch(keys, _1.name, *@rated.totals(_1)) }
-        @output.note(counts: @rated.counts, health: totals.transform_values(&:spread))
+        least = @recommender.settings[:min_overlap]
+        @output.counted(@rated.counts)
+        @output.note(scale: @rated.scale, health: totals.transform_values(&:spread))
+        @output.note(too_few: totals.transform_values { |own| own.too_few(least) })
         totals[:items]
       end
 
-      def neighbors(part)
-        join = Source::SelfJoin.new(@source, @rated, @recommender.side(part))
+      def neighbors(part, list: part)
+        join = Source::SelfJoin.new(@source, @rated, @recommender.side(part), list)
         @output.note(searches: { part => { search: "exact", recall: 1.0 } })
         rows = @output.phase(part) { join.rows(&_1) }
         rows.to_lists(@recommender.settings[:min_score])
@@ -51,9 +52,11 @@ module Recommendable
       end
 
       def ranker(totals, similar)
+        if by_lists? && (similar.nil? || @recommender.options[:candidates].is_a?(Hash))
+          similar = neighbors(:similar_items, list: :recommended_items)
+        end
         @output.phase(:recommendations) do
-          feedback = @recommender.settings[:feedback]
-          Native::Ranker.from_totals(totals, (similar if by_lists?), @rated.quantiles(QUANTILES), feedback)
+          Native::Ranker.from_totals(totals, (similar if by_lists?), @rated.scale)
         end
       end
     end

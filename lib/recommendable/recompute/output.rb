@@ -13,13 +13,20 @@ module Recommendable
       attr_reader :details
 
       # +writer+ holds the right to write: a Store::Lease, or a Store::Claim.
-      def initialize(writer, reporter)
+      def initialize(writer, reporter, guard = nil)
+        @guard = guard
         @writer = writer
         @reporter = reporter
         @details = {}
       end
 
       def note(**details) = @details = Output.combine(@details, details)
+
+      # Takes the numbers of users, items and ratings that were read, before any work is spent on them.
+      def counted(counts)
+        @guard&.check(counts)
+        note(counts:)
+      end
 
       # Times the block, and gives it a lambda for the fraction done.
       def phase(name)

@@ -33,9 +33,9 @@ module Recommendable
 
       def make(task, options)
         recommender, output = @target.recommender, Output.new(@claim, Reporters::Quiet.new)
-        raise OptionError, "the build began with other options" if options != recommender.fingerprint
+        raise OptionError, "the build began with other options" if options != recommender.fingerprint.options
 
-        InMemory.with(output.phase(:load) { load(&_1) }, recommender, output) do |engine|
+        InMemory.with(output.phase(:load) { load(&_1) }, @target.source, output) do |engine|
           task[:parts].map(&:to_sym).each do |part|
             task[:shard] ? engine.neighbors(part, shard: task[:shard], partition: partition(part)) : engine.make(part)
           end

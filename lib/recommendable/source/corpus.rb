@@ -15,10 +15,11 @@ module Recommendable
         return dataset if @fields.empty?
 
         content = read(&progress)
-        lists = content.neighbors(only, Options.native(settings), &progress)
+        eligible = @source.eligible(:similar_items, @side)
+        lists = content.neighbors(only, Options.native(settings.merge(eligible:)), &progress)
         dataset.blend(lists, Options.native(settings))
       ensure
-        [content, lists].compact.each(&:release)
+        [content, eligible, lists].compact.each(&:release)
       end
 
       private

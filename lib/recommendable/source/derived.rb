@@ -9,7 +9,11 @@ module Recommendable
 
       attr_reader :user, :item, :time, :fields
 
-      def initialize(query, signal)
+      delegate :some_users, to: :@query
+
+      def initialize(query, signal, events: false, as_of: nil)
+        @summed = signal.rule == :amounts && !events
+        @as_of = as_of
         @query = query
         @rule, @options = signal.rule, signal.options
         @adapter = Adapters.of(query.model)
@@ -19,8 +23,8 @@ module Recommendable
       end
 
       def relation(condition = nil)
-        rows = @query.relation(condition)
-        @query.derive(@rule == :amounts ? rows.group(@query.user.node, @query.item.node) : rows, @inner)
+        rows = @query.relation(condition).where(past)
+        @query.derive(@summed ? rows.group(@query.user.node, @query.item.node) : rows, @inner)
       end
 
       def of_users(keys) = relation(@query.user.in(keys))
@@ -46,6 +50,8 @@ module Recommendable
       def amounts
         score = @query.columns.score&.then { @adapter.number(_1) }
         amount = score ? "CASE WHEN #{@adapter.finite(score)} THEN #{score} END" : @adapter.double("1")
+        return amount unless @summed
+
         sum = "SUM(#{amount}#{" * #{decay}" if @options[:half_life]})"
         @options[:scale] == :log ? "LN(CASE WHEN #{sum} <= 0 THEN 1 ELSE 1 + #{sum} END)" : sum
       end
@@ -53,8 +59,14 @@ module Recommendable
       # A row with no time, or one in the future, counts in full.
       def decay
         time = timestamp or raise OptionError, "half_life: needs a timestamp: column of times, dates or seconds"
-        lives = "COALESCE(#{@adapter.age(time)} / #{@options[:half_life].to_f}, 0)"
+        age = @as_of ? "(#{@as_of} - #{@adapter.epoch(time)})" : @adapter.age(time)
+        lives = "COALESCE(#{age} / #{@options[:half_life].to_f}, 0)"
         "POWER(0.5, #{@adapter.clamp(lives, 0, MOST_HALF_LIVES)})"
+      end
+
+      # A row with no time is as old as can be.
+      def past
+        Arel.sql("COALESCE(#{@adapter.epoch(timestamp)}, #{@as_of}) <= #{@as_of}") if @as_of&.finite? && timestamp
       end
 
       def likes = "1"
@@ -73,7 +85,7 @@ module Recommendable
 
       def latest
         seconds = timestamp&.then { @adapter.epoch(_1) } or return Field.sql("NULL")
-        Field.sql(@rule == :amounts ? "MAX(#{seconds})" : seconds)
+        Field.sql(@summed ? "MAX(#{seconds})" : seconds)
       end
     end
   end

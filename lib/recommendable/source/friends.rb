@@ -6,7 +6,7 @@ module Recommendable
     class Friends
       def initialize(source)
         source.require_joinable("algorithm: :friends_of_friends")
-        @min_overlap = source.recommender.settings[:min_overlap]
+        @min_overlap = source.recommender.settings[:min_friends]
         @query = source.queries.first
         @side = source.recommender.items
         @people = source.records(@side)

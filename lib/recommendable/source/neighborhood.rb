@@ -5,8 +5,11 @@ module Recommendable
     # One record's neighbors from the rows as they are now: the core's own search, on just the ratings that bear on it.
     class Neighborhood
       UNCUT = { min_score: -Float::INFINITY, item_neighbors: 2**32, user_neighbors: 2**32 }.freeze
+      # With no build to say how scores are read, the ratings of so many users do.
+      SAMPLED_USERS = 2000
 
-      def initialize(source, side)
+      def initialize(source, side, scale: nil)
+        @scale = scale
         @source = source
         @recommender = source.recommender
         @side = side
@@ -31,10 +34,23 @@ module Recommendable
       def search(key, dataset, settings)
         dataset = Corpus.new(@source).blend(dataset, settings, only: key) if @side.name == :items
         raters = @raters && @source.records(@raters).distinct.count(@raters.key)
-        lists = dataset.neighbors(@side.name, Options.native({ **settings, only: key, raters: }))
+        eligible = @source.eligible(@side.list, @side)
+        lists = Fitter.new(dataset, settings.merge(prototypes: nil), scale:).neighbors(@side.name, only: key, raters:, eligible:)
         lists[key]
       ensure
-        [dataset, lists].compact.each(&:release)
+        [dataset, eligible, lists].compact.each(&:release)
+      end
+
+      # A record's neighborhood is no fair sample of the scores.
+      def scale
+        settings = @recommender.settings
+        return @scale || { kind: :picks } if @scale || !settings[:by_weight] || @recommender.content_alone?
+
+        users = @recommender.users.keys_of(@source.queries.flat_map { |query| query.some_users(SAMPLED_USERS) })
+        sample = ratings_of(@recommender.users, users.compact.uniq)
+        Fitter.new(sample, settings).scale
+      ensure
+        sample&.release
       end
 
       # All ratings of each record that shares a rater with this one. Most of a table is quicker to read whole.

@@ -53,6 +53,15 @@ module Recommendable
 
       def from(sql) = bare(@links.first).from(Arel.sql("(#{sql}) AS derived"))
 
+      # The ratings that scope: allows.
+      def scope
+        base = columns.ratings.model.unscoped
+        narrowed = base.scoping { @scope.arity.zero? ? base.instance_exec(&@scope) : @scope.call(base) }
+        Check.one(:scope, narrowed, { "a lambda that returns a relation" => ActiveRecord::Relation })
+      end
+
+      def some_users(count) = relation.distinct.limit(count).pluck(user.node)
+
       private
 
       # Starts from the first join table. The users' table is never joined, and the items' only if it has a say.
@@ -75,9 +84,7 @@ module Recommendable
       end
 
       def scoped(rows)
-        base = columns.ratings.model.unscoped
-        narrowed = base.scoping { @scope.arity.zero? ? base.instance_exec(&@scope) : @scope.call(base) }
-        Check.one(:scope, narrowed, { "a lambda that returns a relation" => ActiveRecord::Relation })
+        narrowed = scope
         return rows.merge(narrowed.only(:where)) if narrowed.values.except(:where, :order, :references).empty?
 
         # Joins, limits and groups stay inside a subquery, where they cannot repeat or reshape the ratings.

@@ -33,7 +33,17 @@ module Recommendable
         "SELECT users, items, #{merged} AS score FROM #{contenders} GROUP BY users, items"
       end
 
-      # Rows of a key, its number of ratings and their sum.
+      # How the scores are read.
+      def scale = @scale ||= Native::Scale.of_quantiles(quantiles(Native::Scale::QUANTILES), @source.recommender.settings)
+
+      # The ratings that similar lists compare: as they are, or the likes with their weights for scores.
+      def compared
+        return to_sql unless @source.recommender.settings[:by_weight]
+
+        "SELECT users, items, #{weights.steps("score")} AS score FROM (#{weighted}) AS weighted WHERE score > 0"
+      end
+
+      # Rows of a key, its number of ratings and the sum of their weights.
       def totals(side)
         fields = [side.field.at(Arel.sql("record")), Field.sql("ratings", :integer), Field.sql("total")]
         Batches.whole(@query.from(grouped(side)), fields)
@@ -54,8 +64,12 @@ module Recommendable
         @adapter.within_limits { Adapters.uncached(@query.model) { _1.select_values(sql, Store::LABEL) } }
       end
 
+      def weights = Weights.new(scale, @adapter)
+
+      def weighted = "SELECT users, items, #{weights.weight("score")} AS score FROM (#{to_sql}) AS unweighted"
+
       def grouped(side)
-        "SELECT #{side.name} AS record, COUNT(*) AS ratings, SUM(score) AS total FROM (#{to_sql}) AS rated GROUP BY 1"
+        "SELECT #{side.name} AS record, COUNT(*) AS ratings, SUM(score) AS total FROM (#{weighted}) AS rated GROUP BY 1"
       end
 
       # All rows, and those left by each reason to skip one.

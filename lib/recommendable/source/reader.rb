@@ -23,18 +23,20 @@ module Recommendable
       # Yields a builder. Any sides that are given are declared first, and ratings of other records are then skipped.
       def fill(duplicates: @source.duplicates, **sides)
         builder = Native::Builder.new(sides.any?, Recommendable.config.memory_limit)
-        sides.compact.each { |name, side| declare(builder, name, side) }
+        sides.compact.each { |name, side| declare(builder, name, side, @source.records(side)) }
         yield builder
         builder.finish(Options.native({ duplicates: })) { @progress.call(1.0) }.tap { settle_repeats(_1) }
       ensure
         builder&.release
       end
 
+      # A dataset that has the keys of some records, and no ratings.
+      def keys(side, records) = fill { |builder| declare(builder, side.name, side, records) }
+
       private
 
       # Reading the keys apart gives N, and spares each batch a join to find the ratings of deleted records.
-      def declare(builder, name, side)
-        records = @source.records(side)
+      def declare(builder, name, side, records)
         Batches.new([side.field]) { records.where(_1) }.each(side.attribute, records) do |keys, rows|
           builder.declare(name, keys, rows)
           @progress.call(0.0)

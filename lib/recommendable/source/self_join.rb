@@ -9,7 +9,8 @@ module Recommendable
       FEWEST_RECORDS = 50
       ROWS_A_BATCH = 5
 
-      def initialize(source, rated, side)
+      def initialize(source, rated, side, list)
+        @list = list
         @source = source
         @rated = rated
         @side = side
@@ -57,7 +58,7 @@ module Recommendable
                         WHERE _pairs.record <> neighbor AND overlap >= @min_overlap),
             _ranked AS (SELECT record, neighbor, CASE WHEN score > 1 THEN 1 WHEN score < -1 THEN -1
                                                       WHEN ABS(score) < 1e-12 THEN 0 ELSE score END AS score,
-                               ROW_NUMBER() OVER (PARTITION BY record ORDER BY ROUND(score * 1e9) DESC, @key) AS place
+                               @place AS place
                         FROM _scored WHERE score > @min_score)
           SELECT record, neighbor, score FROM _ranked WHERE place <= @neighbors
         SQL
@@ -67,14 +68,25 @@ module Recommendable
         {
           rated: @adapter.shared(rated), spread:, score:, neighbors: @neighbors, **@settings.slice(:min_overlap),
           pairs: @adapter.pair_sums("SELECT * FROM _rated WHERE record IN (#{slice.to_sql})", @side.column),
-          key: @side.field.kind == :text ? @adapter.bytewise("neighbor") : "neighbor",
+          place:,
           shrinkage: @settings[:shrinkage].to_f, min_score: @settings[:min_score].to_f.clamp(-2.0..)
         }.transform_keys { "@#{_1}" }
       end
 
+      # A neighbor that may be shown is placed among those alone, so that others cannot use up their places.
+      def place
+        key = @side.field.kind == :text ? @adapter.bytewise("neighbor") : "neighbor"
+        order = "ORDER BY ROUND(score * 1e9) DESC, #{key}"
+        overall = "ROW_NUMBER() OVER (PARTITION BY record #{order})"
+        shown = @source.candidates(@list, @side) or return overall
+
+        eligible = "CASE WHEN neighbor IN (#{shown.select(@side.key).to_sql}) THEN 1 ELSE 0 END"
+        "CASE WHEN #{eligible} = 1 THEN ROW_NUMBER() OVER (PARTITION BY record, #{eligible} #{order}) ELSE #{overall} END"
+      end
+
       def rated
         "SELECT #{@raters} AS rater, #{@side.name} AS record, #{shifted? ? shifted : "score"} AS score " \
-          "FROM (#{@rated.to_sql}) AS ratings"
+          "FROM (#{@rated.compared}) AS ratings"
       end
 
       # Where no missing rating pins a record's scores down, moving them changes no correlation. But large ones no

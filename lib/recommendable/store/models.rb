@@ -30,19 +30,20 @@ module Recommendable
         @store = store
       end
 
-      # Yields the model and a proc that fetches its lists, all from one build. Returns nil if there is none.
+      # Yields the model, a proc that fetches its lists, and their build. Returns nil if there is none.
       def serve(part)
         @store.consistently do |token|
-          model = self.class.cached([@store.slot, part], token) { load(part, token) } or next
-          yield model, proc { |number, owners| shelf(number, owners, token) }
+          model, build = self.class.cached([@store.slot, part], token) { load(part, token) }
+          yield model, proc { |number, owners| shelf(number, owners, token) }, build if model
         end
       end
 
       private
 
       def load(part, token)
+        build = @store.builds.active
         chunks = @store.lists.page(part, token:).values
-        CLASSES.fetch(part).load(chunks.join) if chunks.any?
+        [CLASSES.fetch(part).load(chunks.join), build] if chunks.any?
       end
 
       def shelf(number, owners, token)

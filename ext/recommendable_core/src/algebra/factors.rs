@@ -80,6 +80,11 @@ impl Factors {
         self.values.chunks_exact_mut(self.width)
     }
 
+    /// Sets to zero each row whose count is under `least`.
+    pub fn clear_rows(&mut self, counts: &[u32], least: u32) {
+        self.rows_mut().zip(counts).filter(|(_, count)| **count < least).for_each(|(row, _)| row.fill(0.0));
+    }
+
     /// Each row's dot product with `vector`.
     pub fn scores(&self, vector: &[f32]) -> Vec<Neighbor> {
         Simd::widest().run(Scores { values: &self.values, vector })
@@ -174,4 +179,9 @@ impl WithSimd for Gram<'_> {
         }
         gram
     }
+}
+
+/// The number of ratings in each row.
+pub fn row_counts(ratings: &Matrix) -> Vec<u32> {
+    ratings.outer_iterator().map(|row| row.nnz() as u32).collect()
 }

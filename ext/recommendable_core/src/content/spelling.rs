@@ -70,7 +70,12 @@ pub fn neighbors(
     let (together, alone): (Vec<_>, Vec<_>) = (0..texts.len() as u32).filter(wanted).partition(in_lanes);
     progress.expect((together.len() + alone.len()) as u64);
 
-    let search = Search { texts, options, alphabet: texts.iter().flatten().max().map_or(0, |&last| last as usize + 1) };
+    let search = Search {
+        texts,
+        options,
+        top: options.top(items),
+        alphabet: texts.iter().flatten().max().map_or(0, |&last| last as usize + 1),
+    };
     let together = together.par_chunks(LANES).map(|items| (items, search.among_all(items)));
     let alone = alone.par_chunks(1).map(|items| (items, vec![search.among(items[0], candidates.as_ref())]));
     let found = together.chain(alone).map(|found| progress.advance(found.0.len() as u64).map(|()| found));
@@ -85,13 +90,14 @@ pub fn neighbors(
 struct Search<'a> {
     texts: &'a [Vec<u32>],
     options: &'a Options,
+    top: Top,
     alphabet: usize,
 }
 
 impl Search<'_> {
     fn among_all(&self, items: &[u32]) -> Vec<Vec<Neighbor>> {
         let patterns = Patterns::new(items.iter().map(|&item| &self.texts[item as usize][..]), self.alphabet);
-        let mut tops = vec![self.top(); items.len()];
+        let mut tops = vec![self.top.branch(); items.len()];
         self.options.simd.call(
             #[inline(always)]
             || {
@@ -108,17 +114,13 @@ impl Search<'_> {
     /// For a text of any length.
     fn among(&self, item: u32, candidates: Option<&Lists>) -> Vec<Neighbor> {
         let letters = |item: u32| self.texts[item as usize].iter().copied();
-        let (comparator, mut top) = (BatchComparator::new(letters(item)), self.top());
+        let (comparator, mut top) = (BatchComparator::new(letters(item)), self.top.branch());
         let mut offer = |other| self.offer(&mut top, item, other, comparator.distance(letters(other)));
         match candidates {
             Some(lists) => lists.neighbors(item).iter().for_each(|other| offer(other.index())),
             None => (0..self.texts.len() as u32).for_each(offer),
         }
         top.into_sorted()
-    }
-
-    fn top(&self) -> Top {
-        Top::new(self.options.neighbors, self.options.min_score as f32)
     }
 
     #[inline(always)]
@@ -146,6 +148,7 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
         let kept = own.iter().enumerate().take_while(|&(rank, own)| rank < 7 || own.0 <= COMMON);
         kept.into_iter().try_for_each(|(_, own)| terms.add(item, bytemuck::cast_slice(&own.1), 1.0))?;
     }
-    let options = Options { neighbors: options.neighbors + SPARE_CANDIDATES, min_score: 0.0, ..*options };
+    let options =
+        Options { neighbors: options.neighbors + SPARE_CANDIDATES, min_score: 0.0, eligible: None, ..options.clone() };
     super::cosines(&terms.finish(progress)?, &options, Owners::All, progress)
 }

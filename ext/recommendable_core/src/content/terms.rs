@@ -1,8 +1,6 @@
 //! Words and tags, weighed by TF-IDF: log₂(1 + count) × (1 + ln((1 + items) / (1 + items with the term))).
 
-use unicode_segmentation::UnicodeSegmentation;
-
-use super::Field;
+use super::{Field, words};
 use crate::dataset::{Builder, Dataset, Duplicates, Rating, Side};
 use crate::keys::Key;
 use crate::{Memory, Progress, Result};
@@ -30,7 +28,7 @@ impl Terms {
     }
 
     pub fn add_words(&mut self, item: Key, field: Field, text: &str) -> Result<()> {
-        text.unicode_words().try_for_each(|word| self.add(item, word.as_bytes(), field.weight))
+        words::of(text).into_iter().try_for_each(|word| self.add(item, word.as_bytes(), field.weight))
     }
 
     pub fn add_tag(&mut self, item: Key, field: Field, tag: &str) -> Result<()> {

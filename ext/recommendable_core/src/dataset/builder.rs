@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::{Dataset, Duplicates, Rows, Scores, Side, Tally, Timed, latest_time};
+use super::{Dataset, Duplicates, Rows, Scores, Side, Tally, Timed, Unscored};
 use crate::grouped::{Grouped, cut};
 use crate::keys::{Interner, Key};
 use crate::{Error, Memory, Progress, Result};
@@ -36,7 +36,7 @@ pub struct Builder {
     scores: Scores,
     /// Empty until a row has a time.
     times: Vec<f64>,
-    unscored: Vec<[u32; 2]>,
+    unscored: Vec<Unscored>,
     tally: Tally,
 }
 
@@ -74,7 +74,8 @@ impl Builder {
         };
         if !rating.score.is_finite() {
             self.tally.no_score += 1;
-            self.unscored.push(pair);
+            let time = rating.time.unwrap_or(f64::NEG_INFINITY);
+            self.unscored.push(Unscored { user: pair[0], item: pair[1], time });
             return Ok(());
         }
         if rating.score.abs() > MAX_SCORE {
@@ -116,10 +117,13 @@ impl Builder {
         let Self { users, items, mut pairs, scores, mut times, mut unscored, tally, .. } = self;
         let (users, user_indices) = users.into_sorted();
         let (items, item_indices) = items.into_sorted();
-        pairs.par_iter_mut().chain(&mut unscored).for_each(|[user, item]| {
+        pairs.par_iter_mut().for_each(|[user, item]| {
             (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
         });
-        unscored.par_sort_unstable();
+        for row in &mut unscored {
+            (row.user, row.item) = (user_indices[row.user as usize], item_indices[row.item as usize]);
+        }
+        unscored.par_sort_unstable_by_key(|row| (row.user, row.item));
 
         let count = users.len();
         let rows = Rows::new(&Arc::new(users), &Arc::new(items));
@@ -184,18 +188,22 @@ fn merge<T: Pod + Send + Sync>(
     for user in 0..sorted.len() {
         progress.check()?;
         for pair in sorted.group(user).chunk_by(|a, b| a.index == b.index) {
-            let (mut score, mut time) = open(pair[0].value);
-            if pair.len() > 1 {
-                let repeats: Vec<_> =
-                    pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
-                let merged = duplicates.merge(&repeats);
-                (score, time) = (merged.0, time.map(|_| latest_time(&repeats)));
-                undecided.extend(merged.1.then_some(user as u32));
+            let (item, (score, time)) = (pair[0].index, open(pair[0].value));
+            if pair.len() == 1 {
+                rows.push(item, score, time);
+                continue;
             }
-            rows.push(pair[0].index, score, time);
+            let events: Vec<_> =
+                pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
+            let (score, is_undecided) = duplicates.merge(&events);
+            undecided.extend(is_undecided.then_some(user as u32));
+            match time {
+                Some(_) => rows.push_events(item, score, &events),
+                None => rows.push(item, score, None),
+            }
         }
         rows.end_user();
     }
     undecided.dedup();
-    Ok(Dataset { undecided, ..rows.finish() })
+    Ok(Dataset { undecided, duplicates, ..rows.finish() })
 }

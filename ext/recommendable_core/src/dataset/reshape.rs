@@ -2,25 +2,40 @@
 
 use std::sync::Arc;
 
-use super::{Blend, Dataset, Rows, Scores, Side, Tally};
+use super::{Blend, Dataset, Rows, Scale, Scores, Side, Unscored};
 use crate::keys::Keys;
 use crate::lists::Lists;
 use crate::{Progress, Result};
 
 impl Dataset {
-    /// The ratings for which `keep(user, position)` holds, among the same users and items.
-    pub(crate) fn filter(&self, keep: impl Fn(u32, usize) -> bool, progress: &Progress) -> Result<Self> {
+    /// The ratings at the positions to `keep`, among the same users and items.
+    pub(crate) fn filter(&self, keep: impl Fn(usize) -> bool, progress: &Progress) -> Result<Self> {
         let users = 0..self.users.len() as u32;
         let dataset = self.copy(Rows::new(&self.users, &self.items), users, keep, |item| item, progress)?;
-        Ok(Self { unscored: self.unscored.clone(), blend: self.blend.clone(), ..dataset })
+        Ok(Self { unscored: self.unscored.clone(), ..dataset })
+    }
+
+    /// What the ratings say: only the likes, each with its weight in steps for a score. None if this dataset would do
+    /// as well, because every rating is a like of the same weight.
+    pub(crate) fn likes(&self, scale: &Scale, progress: &Progress) -> Result<Option<Self>> {
+        let steps = self.scores.map(|score| scale.steps(score));
+        if self.scores.levels().is_some_and(|levels| matches!(levels[..], [only] if only > 0)) && steps(0) > 0 {
+            return Ok(None);
+        }
+        progress.memory.afford(self.bytes() + 5 * self.len(), format_args!("weighing {} ratings", self.len()))?;
+        let mut rows = Rows::new(&self.users, &self.items);
+        for user in 0..self.users.len() as u32 {
+            progress.check()?;
+            rows.push_likes(self.row(user).map(|position| (self.rated_items()[position], steps(position))));
+            rows.end_user();
+        }
+        Ok(Some(self.derive(rows)))
     }
 
     /// As if there were no other users than these, which ascend.
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
         let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
-        let rows = Rows::new(&keys, &self.items);
-        let dataset = self.copy(rows, users.iter().copied(), |_, _| true, |item| item, progress)?;
-        Ok(Self { blend: self.blend.clone(), ..dataset })
+        self.copy(Rows::new(&keys, &self.items), users.iter().copied(), |_| true, |item| item, progress)
     }
 
     /// Adds the lists that items have by their content, and any items that only those know.
@@ -29,8 +44,8 @@ impl Dataset {
         if items.len() > self.items.len() {
             let moved = self.items.indices_in(&items);
             let (users, item) = (0..self.users.len() as u32, |item: u32| moved[item as usize]);
-            let wider = self.copy(Rows::new(&self.users, &items), users, |_, _| true, item, progress)?;
-            let unscored = self.unscored.iter().map(|pair| [pair[0], item(pair[1])]).collect();
+            let wider = self.copy(Rows::new(&self.users, &items), users, |_| true, item, progress)?;
+            let unscored = self.unscored.iter().map(|&row| Unscored { item: item(row.item), ..row }).collect();
             *self = Self { unscored, tally: self.tally, ..wider };
         }
         self.blend = Some(Arc::new(Blend { content: content.among(&items), even_at }));
@@ -61,19 +76,29 @@ impl Dataset {
         &self,
         mut rows: Rows,
         users: impl Iterator<Item = u32>,
-        keep: impl Fn(u32, usize) -> bool,
+        keep: impl Fn(usize) -> bool,
         item: impl Fn(u32) -> u32,
         progress: &Progress,
     ) -> Result<Self> {
+        let mut events = Vec::new();
         for user in users {
             progress.check()?;
-            for position in self.row(user).filter(|&position| keep(user, position)) {
-                let time = self.times.get(position).copied();
-                rows.push(item(self.rated_items()[position]), self.scores.get(position), time);
+            for position in self.row(user).filter(|&position| keep(position)) {
+                let (item, score) = (item(self.rated_items()[position]), self.scores.get(position));
+                if self.repeats.is_empty() {
+                    rows.push(item, score, self.times.get(position).copied());
+                } else {
+                    events.splice(.., self.events(position));
+                    rows.push_events(item, score, &events);
+                }
             }
             rows.end_user();
         }
-        let dataset = rows.finish();
-        Ok(Self { tally: Tally { rows: dataset.len() as u64, ..Tally::default() }, ..dataset })
+        Ok(self.derive(rows))
+    }
+
+    /// Other `rows`, with this dataset's content and its rule for repeats.
+    pub(super) fn derive(&self, rows: Rows) -> Self {
+        Self { blend: self.blend.clone(), duplicates: self.duplicates, ..rows.finish() }
     }
 }

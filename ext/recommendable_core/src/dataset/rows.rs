@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Dataset, Pattern, Scores, Tally};
+use super::{Dataset, Duplicates, Halves, Pattern, Repeat, Scores, Tally, Timed, latest_time};
 use crate::keys::Keys;
 
 pub struct Rows {
@@ -12,6 +12,7 @@ pub struct Rows {
     rated: Vec<u32>,
     scores: Scores,
     times: Vec<f64>,
+    repeats: Vec<Repeat>,
     popularity: Vec<u32>,
 }
 
@@ -24,6 +25,7 @@ impl Rows {
             rated: Vec::new(),
             scores: Scores::default(),
             times: Vec::new(),
+            repeats: Vec::new(),
             popularity: vec![0; items.len()],
         }
     }
@@ -37,15 +39,54 @@ impl Rows {
         self.popularity[item as usize] += 1;
     }
 
+    /// A rating with the rows that it was merged from, in a dataset with times.
+    pub fn push_events(&mut self, item: u32, score: f64, events: &[Timed]) {
+        if events.len() > 1 {
+            let position = self.rated.len() as u32;
+            self.repeats.extend(events.iter().map(|&event| Repeat { position, event }));
+        }
+        self.push(item, score, Some(latest_time(events)));
+    }
+
+    /// Takes items with their weights in steps, and keeps those above zero.
+    #[inline]
+    pub fn push_likes(&mut self, steps: impl ExactSizeIterator<Item = (u32, u8)>) {
+        let Scores::Halves(scores) = &mut self.scores else { panic!("likes are not mixed with other scores") };
+        let (first, most) = (self.rated.len(), self.rated.len() + steps.len());
+        self.rated.resize(most, 0);
+        scores.resize(most, Halves(0));
+        // Writing each and keeping some leaves no branch to mispredict.
+        let mut end = first;
+        for (item, steps) in steps {
+            (self.rated[end], scores[end]) = (item, Halves(steps as i8));
+            end += usize::from(steps > 0);
+        }
+        self.rated.truncate(end);
+        scores.truncate(end);
+        self.rated[first..].iter().for_each(|&item| self.popularity[item as usize] += 1);
+    }
+
     pub fn end_user(&mut self) {
         self.starts.push(self.rated.len());
     }
 
     pub fn finish(self) -> Dataset {
-        let Self { users, items, starts, rated, scores, times, popularity } = self;
+        let Self { users, items, starts, rated, scores, times, repeats, popularity } = self;
         let units = vec![(); rated.len()];
         let pattern = Pattern::new((users.len(), items.len()), starts, rated, units);
-        let (unscored, undecided, tally) = (Vec::new(), Vec::new(), Tally::default());
-        Dataset { users, items, pattern, scores, times, unscored, popularity, tally, undecided, blend: None }
+        Dataset {
+            tally: Tally { rows: pattern.nnz() as u64, ..Tally::default() },
+            users,
+            items,
+            pattern,
+            scores,
+            times,
+            repeats,
+            popularity,
+            duplicates: Duplicates::Last,
+            unscored: Vec::new(),
+            undecided: Vec::new(),
+            blend: None,
+        }
     }
 }

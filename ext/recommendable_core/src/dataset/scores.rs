@@ -60,6 +60,15 @@ impl Scores {
         }
     }
 
+    /// Gives the `value` of the score at a position. Where scores are bytes, it is worked out once for each.
+    pub fn map<T: Copy>(&self, value: impl Fn(f64) -> T) -> impl Fn(usize) -> T {
+        let by_byte: [T; 256] = std::array::from_fn(|bits| value(Halves(bits as i8).into()));
+        move |position| match self {
+            Self::Halves(scores) => by_byte[scores[position].0 as u8 as usize],
+            Self::Real(scores) => value(scores[position]),
+        }
+    }
+
     /// The bytes that one score takes.
     pub fn width(&self) -> usize {
         if matches!(self, Self::Halves(_)) { 1 } else { 8 }

@@ -13,7 +13,10 @@ use super::Neighbor;
 use crate::keys::{Key, OwnedKey};
 use crate::{Error, Result};
 
-pub const VERSION: u8 = 1;
+/// The newest format, which models are written in.
+pub const VERSION: u8 = 2;
+/// Lists have not changed since this one.
+const LIST_VERSION: u8 = 1;
 
 /// The narrowest way to write all the keys of a list.
 #[derive(Clone, Copy, PartialEq, strum::FromRepr)]
@@ -48,7 +51,7 @@ pub fn pack<'a>(list: impl ExactSizeIterator<Item = (Key<'a>, f32)> + Clone) -> 
     let width = width.unwrap_or(Width::U32);
 
     let mut bytes = Vec::with_capacity(6 + 8 * list.len());
-    bytes.extend([VERSION, width as u8]);
+    bytes.extend([LIST_VERSION, width as u8]);
     bytes.extend((list.len() as u32).to_le_bytes());
     for (key, score) in list {
         bytes.extend(score.to_le_bytes());
@@ -101,7 +104,7 @@ pub fn unpack_indices(bytes: &[u8]) -> Result<Vec<Neighbor>> {
 
 pub(crate) fn check_version(version: u8) -> Result<()> {
     match version {
-        VERSION => Ok(()),
+        1..=VERSION => Ok(()),
         0 => Err(damaged("has no version")),
         _ => Err(Error::Format(format!(
             "a stored list has the newer format {version}, and this version of the gem reads up to {VERSION}. \

@@ -1,6 +1,9 @@
 //! Selection of the best k from a stream.
 
+use std::sync::Arc;
+
 use super::Neighbor;
+use crate::keys::Keys;
 
 /// Gathers candidates unsorted, and drops the worst whenever its slack is used up: O(1) a candidate, amortized,
 /// where a heap would pay log k in branches that cannot be predicted.
@@ -9,13 +12,28 @@ pub struct Top {
     candidates: Vec<Neighbor>,
     floor: Neighbor,
     k: usize,
+    /// By index, the records whose best `k` are kept too.
+    eligible: Option<Arc<Vec<bool>>>,
 }
 
 impl Top {
     /// Keeps the best `k` of the scores that exceed `min_score`.
     pub fn new(k: usize, min_score: f32) -> Self {
         assert!(k > 0);
-        Self { candidates: Vec::new(), floor: Neighbor::new(0, min_score), k }
+        Self { candidates: Vec::new(), floor: Neighbor::new(0, min_score), k, eligible: None }
+    }
+
+    /// Also keeps the best `k` of those `members` that are `eligible`, so that others cannot use up their places.
+    pub fn with_room_for(self, eligible: Option<&Keys>, members: &Keys) -> Self {
+        let marks = eligible.map(|eligible| members.iter().map(|key| eligible.index(key).is_some()).collect());
+        Self { eligible: marks.map(Arc::new), ..self }
+    }
+
+    /// The best of some `candidates` by this selection's rules, in order.
+    pub fn of(&self, candidates: impl IntoIterator<Item = Neighbor>) -> Vec<Neighbor> {
+        let mut top = self.branch();
+        candidates.into_iter().for_each(|candidate| top.offer(candidate));
+        top.into_sorted()
     }
 
     /// Keeps nothing.
@@ -46,7 +64,7 @@ impl Top {
     /// Takes many candidates at once, which costs one selection in all. Empties `candidates`.
     pub fn absorb(&mut self, candidates: &mut Vec<Neighbor>) {
         candidates.append(&mut self.candidates);
-        self.floor = self.floor.max(keep_best(candidates, self.k));
+        self.floor = self.floor.max(keep_best(candidates, self.k, &self.eligible));
         self.candidates.reserve_exact(candidates.len());
         self.candidates.append(candidates);
     }
@@ -57,33 +75,40 @@ impl Top {
 
     /// An empty selection that starts from this one's floor.
     pub fn branch(&self) -> Self {
-        Self { candidates: Vec::new(), ..*self }
+        Self { candidates: Vec::new(), eligible: self.eligible.clone(), ..*self }
     }
 
     pub fn into_sorted(mut self) -> Vec<Neighbor> {
-        keep_best(&mut self.candidates, self.k);
+        keep_best(&mut self.candidates, self.k, &self.eligible);
         self.candidates.sort_unstable_by(|a, b| b.cmp(a));
         self.candidates
     }
 
     #[inline(never)]
     fn make_room(&mut self) {
-        let (len, most) = (self.candidates.len(), self.k + self.k / 2 + 8);
+        let kept = if self.eligible.is_some() { 2 * self.k } else { self.k };
+        let (len, most) = (self.candidates.len(), kept + kept / 2 + 8);
         if len < most {
             // Few and large steps, since threads queue up in the allocator to grow each other's vectors.
             self.candidates.reserve_exact((32 * len).max(6).min(most - len));
         } else {
-            self.floor = self.floor.max(keep_best(&mut self.candidates, self.k));
+            self.floor = self.floor.max(keep_best(&mut self.candidates, self.k, &self.eligible));
         }
     }
 }
 
-/// Cuts `candidates` to the best `k`, and returns a floor for later ones.
-fn keep_best(candidates: &mut Vec<Neighbor>, k: usize) -> Neighbor {
+/// Cuts `candidates` to the best `k` and the best `k` that are `eligible`, and returns a floor for later ones.
+fn keep_best(candidates: &mut Vec<Neighbor>, k: usize, eligible: &Option<Arc<Vec<bool>>>) -> Neighbor {
     if candidates.len() <= k {
         return Neighbor(0);
     }
     let floor = *candidates.select_nth_unstable_by(k - 1, |a, b| b.cmp(a)).1;
-    candidates.truncate(k);
-    floor
+    let is_eligible = |candidate: &Neighbor| eligible.as_ref().is_none_or(|marks| marks[candidate.index() as usize]);
+    let lacking = candidates[..k].iter().filter(|candidate| !is_eligible(candidate)).count();
+    if lacking == 0 {
+        candidates.truncate(k);
+        return floor;
+    }
+    candidates.retain(|candidate| *candidate >= floor || is_eligible(candidate));
+    keep_best(candidates, k + lacking, &None)
 }

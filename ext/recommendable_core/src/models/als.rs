@@ -4,8 +4,8 @@ use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
 use super::ranker::{Scorer, Taste};
-use super::{Options, Preference, Shelf};
-use crate::algebra::factors::{Factors, Matrix, matrices};
+use super::{Options, Shelf};
+use crate::algebra::factors::{Factors, Matrix, matrices, row_counts};
 use crate::algebra::least_squares::Problem;
 use crate::algebra::vectors::dot;
 use crate::dataset::Dataset;
@@ -45,11 +45,11 @@ impl Problem for Confidence {
 }
 
 impl Als {
-    pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<Self> {
+    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
         let likes = matrices(
             dataset,
             options.factors,
-            |score| Some(preference.weight(score)).filter(|&weight| weight > 0.0),
+            |score| (options.scale.steps(score) > 0).then(|| options.scale.weight(score) as f32),
             progress,
         )?;
         // On little data, strong regularization would shrink every vector to nothing.
@@ -64,12 +64,7 @@ impl Als {
             alternate(&likes, problem, options.factors, options.iterations, options.item_similarity.simd, progress)?;
 
         // There are no pairs here, but an item with too few likes could be in none.
-        let too_few = |likes: usize| likes < options.item_similarity.min_overlap as usize;
-        als.items
-            .rows_mut()
-            .zip(likes[1].outer_iterator())
-            .filter(|(_, likes)| too_few(likes.nnz()))
-            .for_each(|(item, _)| item.fill(0.0));
+        als.items.clear_rows(&row_counts(&likes[1]), options.item_similarity.min_overlap);
         Ok(als)
     }
 

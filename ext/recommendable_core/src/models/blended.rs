@@ -22,7 +22,7 @@ pub struct Blend {
 }
 
 /// For each item, what liking it adds to those that resemble it, where either of the two is new.
-pub fn lists(content: &Lists, counts: &[u32], keep: usize) -> Vec<Vec<Neighbor>> {
+pub fn lists(content: &Lists, counts: &[u32], top: &Top) -> Vec<Vec<Neighbor>> {
     let mut lists = vec![Vec::new(); counts.len()];
     for (item, strength) in (0..).zip(counts).filter_map(|(item, &count)| Some((item, STRENGTHS.get(count as usize)?)))
     {
@@ -33,12 +33,7 @@ pub fn lists(content: &Lists, counts: &[u32], keep: usize) -> Vec<Vec<Neighbor>>
             lists[item as usize].push((other.index(), scale * other.score()));
         }
     }
-    let best = |terms: Vec<(u32, f32)>| {
-        let mut top = Top::new(keep, 0.0);
-        totals(terms.len(), terms.into_iter()).into_iter().for_each(|other| top.offer(other));
-        top.into_sorted()
-    };
-    lists.into_iter().map(best).collect()
+    lists.into_iter().map(|terms| top.of(totals(terms.len(), terms.into_iter()))).collect()
 }
 
 pub struct Blended<'a>(pub &'a dyn Scorer, pub Blend);
@@ -70,7 +65,8 @@ impl Scorer for Blended<'_> {
     fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>> {
         let lists = shelf.fetch(self.1.shelf, &taste.items)?;
         let scale = scale(taste, &self.0.scores(taste, shelf)?, &item_lists::scores(taste, &lists));
-        let shares = self.0.shares(taste, item, shelf)?.into_iter().zip(item_lists::shares(taste, item, &lists));
+        let own = self.0.shares(taste, item, shelf)?.into_iter().chain(std::iter::repeat(0.0));
+        let shares = own.zip(item_lists::shares(taste, item, &lists));
         Ok(shares.map(|(own, added)| own + scale * added).collect())
     }
 }

@@ -30,7 +30,7 @@ impl Scorer for Friends {
 pub fn follows(dataset: &Dataset) -> Vec<Vec<Neighbor>> {
     let (users, items) = (dataset.keys(Side::Users), dataset.keys(Side::Items));
     let list = |item: u32| {
-        let followed = users.index(items.key(item)).into_iter().flat_map(|user| dataset.ratings(user));
+        let followed = users.find(items.key(item)).into_iter().flat_map(|user| dataset.ratings(user));
         followed.filter(|other| other.0 != item).map(|other| Neighbor::new(other.0, 1.0)).collect()
     };
     (0..items.len() as u32).map(list).collect()

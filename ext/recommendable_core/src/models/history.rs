@@ -12,6 +12,14 @@ use crate::keys::{Key, Keys, OwnedKey};
 /// Of a longer history with times, only the most recent ratings steer recommendations.
 const RECENT: usize = 500;
 
+/// How a user's scores go onto the scale of a model.
+#[derive(Clone, Copy)]
+pub enum Scoring {
+    AsTheyAre,
+    /// They are not the scores that it was fitted on, so each one above zero counts as this one.
+    AsLikes(f64),
+}
+
 #[derive(Default)]
 pub struct History {
     pub(super) user: Option<OwnedKey>,
@@ -27,8 +35,8 @@ pub struct History {
 impl History {
     /// For a model that was fitted on this dataset. An unknown user has none.
     pub fn of_user(dataset: &Dataset, key: Key) -> Self {
-        dataset.keys(Side::Users).index(key).map_or_else(Self::default, |user| Self {
-            user: Some(key.into()),
+        dataset.keys(Side::Users).find(key).map_or_else(Self::default, |user| Self {
+            user: Some(dataset.keys(Side::Users).key(user).into()),
             ratings: dataset.ratings(user).collect(),
             times: dataset.times(user).map(<[f64]>::to_vec),
             unscored: dataset.unscored(user).collect(),
@@ -51,6 +59,19 @@ impl History {
             Ok(())
         })?;
         Ok(rows.merge(duplicates))
+    }
+
+    pub fn scored(mut self, scoring: Scoring) -> Self {
+        let Scoring::AsLikes(full_score) = scoring else { return self };
+        let counts = |score: f64| score > 0.0 && full_score.is_finite();
+        self.unscored.extend(self.ratings.iter().filter(|rating| !counts(rating.1)).map(|rating| rating.0));
+        if let Some(times) = &mut self.times {
+            *times =
+                times.iter().zip(&self.ratings).filter(|(_, rating)| counts(rating.1)).map(|(&time, _)| time).collect();
+        }
+        self.ratings =
+            self.ratings.iter().filter(|rating| counts(rating.1)).map(|&(item, _)| (item, full_score)).collect();
+        self
     }
 
     /// Says whose it is.

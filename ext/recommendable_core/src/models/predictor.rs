@@ -17,11 +17,11 @@ use itertools::Itertools;
 use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
-use super::{History, Preference, als};
-use crate::algebra::factors::{Factors, Matrix, matrices};
+use super::{History, als};
+use crate::algebra::factors::{Factors, Matrix, matrices, row_counts};
 use crate::algebra::least_squares::Problem;
 use crate::algebra::vectors::{add_scaled, dot};
-use crate::dataset::{Dataset, Feedback, Side, Split};
+use crate::dataset::{Dataset, Scale, Side, Split};
 use crate::keys::{Key, Keys};
 use crate::simd::Simd;
 use crate::{Progress, Result, Stored};
@@ -47,23 +47,31 @@ pub struct Predictor {
     /// One more than there are keys: the last stands for an unknown item.
     items: Factors,
     prior: Prior,
+    standard: Standard,
     scale: Scale,
-    preference: Preference,
+}
+
+#[derive(Clone, Copy)]
+pub struct PredictorOptions {
+    pub scale: Scale,
+    /// An item with fewer ratings learns nothing from them, since that would tell one person's opinion and taste.
+    pub min_ratings: u32,
+    pub simd: Simd,
 }
 
 impl Predictor {
-    pub fn fit(dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<Self> {
-        let noise = if dataset.len() < SMALL { Self::likeliest_noise(dataset, simd, progress)? } else { 1.0 };
-        Self::fit_for(noise, dataset, simd, progress)
+    pub fn fit(dataset: &Dataset, options: &PredictorOptions, progress: &Progress) -> Result<Self> {
+        let noise = if dataset.len() < SMALL { Self::likeliest_noise(dataset, options, progress)? } else { 1.0 };
+        Self::fit_for(noise, dataset, options, progress)
     }
 
     /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
-    fn likeliest_noise(dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<f32> {
+    fn likeliest_noise(dataset: &Dataset, options: &PredictorOptions, progress: &Progress) -> Result<f32> {
         let mut errors = NOISES.map(|noise| (noise, 0.0));
         for seed in 0..(SMALL / 10 / dataset.len().max(1)).clamp(1, 5) {
             let (train, test) = dataset.split(Split::Random, 0.2, seed as u64, progress)?;
             for (noise, error) in &mut errors {
-                let model = Self::fit_for(*noise, &train, simd, progress)?;
+                let model = Self::fit_for(*noise, &train, options, progress)?;
                 let misses =
                     (0..test.keys(Side::Users).len() as u32).flat_map(|user| model.misses(&train, &test, user));
                 *error += misses.map(|miss| miss * miss).sum::<f64>();
@@ -72,9 +80,11 @@ impl Predictor {
         Ok(errors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0))
     }
 
-    fn fit_for(noise: f32, dataset: &Dataset, simd: Simd, progress: &Progress) -> Result<Self> {
-        let scale = Scale::of(dataset);
-        let ratings = matrices(dataset, WIDTH, |score| Some(scale.standard(score)), progress)?;
+    fn fit_for(noise: f32, dataset: &Dataset, options: &PredictorOptions, progress: &Progress) -> Result<Self> {
+        let PredictorOptions { scale, min_ratings, simd } = *options;
+        let standard = Standard::of(dataset, &scale);
+        let ratings = matrices(dataset, WIDTH, |score| standard.score(score, &scale), progress)?;
+        let counts = row_counts(&ratings[1]);
         progress.expect(2 * (AUDIENCE_SWEEPS + SWEEPS) as u64);
 
         let [per_user, per_item] = ratings.each_ref().map(average_row);
@@ -84,15 +94,16 @@ impl Predictor {
             (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
 
         let audiences = als::embed(&ratings, AUDIENCE.len(), AUDIENCE_SWEEPS, simd, progress)?;
-        let mut items = first_items(&dataset.counts(Side::Items), &audiences, strength)?;
+        let mut items = first_items(&counts, &audiences, strength)?;
+        forget_rare(&mut items, &counts, min_ratings);
         let mut users = Factors::zeros(ratings[0].rows(), WIDTH)?;
         users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
         for _ in 0..SWEEPS {
             users.improve(&ratings[0], &items, &user_prior, simd, progress)?;
             items.improve(&ratings[1], &users, &item_prior, simd, progress)?;
+            forget_rare(&mut items, &counts, min_ratings);
         }
-        let preference = Preference::of(dataset, Feedback::Explicit);
-        Ok(Self { keys: dataset.keys(Side::Items).clone(), items, prior: user_prior, scale, preference })
+        Ok(Self { keys: dataset.keys(Side::Items).clone(), items, prior: user_prior, standard, scale })
     }
 
     pub fn items(&self) -> &Keys {
@@ -101,8 +112,11 @@ impl Predictor {
 
     /// Folds a user in. One with no ratings gets the items' biases alone.
     pub fn user(&self, history: &History) -> [f32; WIDTH] {
-        let (items, scores): (Vec<_>, Vec<_>) =
-            history.ratings.iter().map(|&(item, score)| (item, self.scale.standard(score))).unzip();
+        let (items, scores): (Vec<_>, Vec<_>) = history
+            .ratings
+            .iter()
+            .filter_map(|&(item, score)| Some((item, self.standard.score(score, &self.scale)?)))
+            .unzip();
         let mut user = new_user();
         self.items.fold_in(&mut user, (&items, &scores), &self.prior, None);
         user
@@ -110,8 +124,8 @@ impl Predictor {
 
     /// Within the range of the ratings, or None if there were none.
     pub fn predict(&self, user: &[f32; WIDTH], item: Option<Key>) -> Option<f64> {
-        let item = item.and_then(|key| self.keys.index(key)).unwrap_or(self.keys.len() as u32);
-        let Scale { mean, deviation, range } = self.scale;
+        let item = item.and_then(|key| self.keys.find(key)).unwrap_or(self.keys.len() as u32);
+        let Standard { mean, deviation, range } = self.standard;
         range
             .map(|(low, high)| (mean + deviation * f64::from(dot(Scalar, user, self.items.row(item)))).clamp(low, high))
     }
@@ -120,11 +134,14 @@ impl Predictor {
     pub fn misses(&self, train: &Dataset, test: &Dataset, user: u32) -> Vec<f64> {
         let vector = self.user(&History::of_user(train, test.keys(Side::Users).key(user)));
         let guess = |item| self.predict(&vector, Some(test.keys(Side::Items).key(item))).unwrap_or_default();
-        test.ratings(user).map(|(item, score)| score - guess(item)).collect()
+        test.ratings(user)
+            .filter(|rating| !self.scale.is_unrated(rating.1))
+            .map(|(item, score)| score - guess(item))
+            .collect()
     }
 
     pub fn is_liked(&self, score: f64) -> bool {
-        self.preference.is_liked(score)
+        self.scale.is_liked(score)
     }
 }
 
@@ -157,33 +174,46 @@ fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Result<Fac
     Ok(items)
 }
 
+/// Leaves an item with fewer than `least` ratings nothing but their number.
+fn forget_rare(items: &mut Factors, counts: &[u32], least: u32) {
+    for (vector, _) in items.rows_mut().zip(counts).filter(|(_, count)| **count < least) {
+        vector[ITEM_BIAS] = 0.0;
+        vector[FACTORS].fill(0.0);
+        vector[AUDIENCE].fill(0.0);
+    }
+}
+
 fn average_row(ratings: &Matrix) -> f32 {
     let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
     ratings.nnz().max(1) as f32 / filled.max(1) as f32
 }
 
+/// The map from scores to standard ones, with a mean of 0 and a deviation of 1.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Scale {
-    mean: f64,
+pub struct Standard {
+    pub mean: f64,
     deviation: f64,
     range: Option<(f64, f64)>,
 }
 
-impl Scale {
-    fn of(dataset: &Dataset) -> Self {
-        let mean = dataset.mean();
-        let scores = || (0..dataset.len()).map(|position| dataset.scores().get(position));
+impl Standard {
+    pub fn of(dataset: &Dataset, scale: &Scale) -> Self {
+        let scores = || {
+            let all = (0..dataset.len()).map(|position| dataset.scores().get(position));
+            all.filter(|&score| !scale.is_unrated(score)).map(|score| scale.clamp(score))
+        };
+        let count = scores().count().max(1) as f64;
+        let mean = scores().sum::<f64>() / count;
         let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
-        Self {
-            mean,
-            deviation: (squares / dataset.len().max(1) as f64).sqrt().max(1e-100),
-            range: scores().minmax().into_option(),
-        }
+        Self { mean, deviation: (squares / count).sqrt().max(1e-100), range: scores().minmax().into_option() }
     }
 
+    /// None for a mark that means "not rated", unless the model was fitted on such marks, as in format 1.
     #[inline]
-    fn standard(&self, score: f64) -> f32 {
-        self.range.map_or(0.0, |(low, high)| ((score.clamp(low, high) - self.mean) / self.deviation) as f32)
+    fn score(&self, score: f64, scale: &Scale) -> Option<f32> {
+        let (low, high) = self.range?;
+        let is_mark = score < low && scale.is_unrated(score);
+        (!is_mark).then(|| ((score.clamp(low, high) - self.mean) / self.deviation) as f32)
     }
 }
 

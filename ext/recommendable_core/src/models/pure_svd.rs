@@ -4,7 +4,7 @@ use pulp::Scalar;
 use serde::{Deserialize, Serialize};
 
 use super::ranker::{Scorer, Taste};
-use super::{Options, Preference, Shelf};
+use super::{Options, Shelf};
 use crate::algebra::factors::Factors;
 use crate::algebra::vectors::{add_scaled, dot};
 use crate::dataset::{Dataset, Side};
@@ -18,21 +18,21 @@ pub struct PureSvd {
 }
 
 impl PureSvd {
-    pub fn fit(dataset: &Dataset, preference: &Preference, options: &Options, progress: &Progress) -> Result<Self> {
+    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
         let counts = dataset.counts(Side::Items);
         let rated = |counts: &[u32]| counts.iter().filter(|&&count| count > 0).count();
         // With as many factors as the ratings have, the way back would lead to the user's own items alone.
         let most = rated(&counts).min(rated(&dataset.counts(Side::Users))).div_ceil(4).max(1);
         let settings = embedding::Options {
             factors: options.factors.min(most),
-            feedback: options.feedback,
+            damped: false,
+            min_ratings: options.item_similarity.min_overlap,
             seed: 1,
             simd: options.item_similarity.simd,
         };
-        let weight = |score| preference.weight(score).into();
+        let weight = |score| options.scale.weight(score);
         let mut directions = Svd::fit(dataset, weight, Effort::ACCURATE, &settings, progress)?.into_directions()?;
-        let too_few = directions.rows_mut().zip(counts).filter(|item| item.1 < options.item_similarity.min_overlap);
-        too_few.for_each(|(direction, _)| direction.fill(0.0));
+        directions.clear_rows(&counts, settings.min_ratings);
         Ok(Self { directions })
     }
 }

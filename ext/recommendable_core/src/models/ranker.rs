@@ -9,9 +9,9 @@ use super::blended::{self, Blend, Blended};
 use super::friends::{self, Friends};
 use super::item_lists::ItemLists;
 use super::pure_svd::PureSvd;
-use super::user_knn::UserKnn;
-use super::{Algorithm, History, Options, Preference, Shelf, Shelves, Totals, popular, ridge};
-use crate::dataset::{Dataset, Feedback, Side};
+use super::user_knn::{self, UserKnn};
+use super::{Algorithm, History, Options, Shelf, Shelves, Totals, popular, ridge};
+use crate::dataset::{Dataset, Scale, Side};
 use crate::keys::{Key, Keys};
 use crate::lists::format::damaged;
 use crate::lists::{Lists, Neighbor};
@@ -40,11 +40,12 @@ pub trait Scorer {
 enum Method {
     Popular,
     ItemLists(ItemLists),
-    UserKnn(UserKnn),
+    UserKnnOfFormat1(#[serde(deserialize_with = "user_knn::from_format_1")] UserKnn),
     Als(Als),
     Svd(PureSvd),
     FriendsOfFriends(Friends),
     Blended(Box<Method>, Blend),
+    UserKnn(UserKnn),
 }
 
 impl Method {
@@ -60,7 +61,7 @@ impl Method {
             Self::Popular | Self::Blended(..) => None,
             Self::ItemLists(scorer) => Some(scorer),
             Self::FriendsOfFriends(scorer) => Some(scorer),
-            Self::UserKnn(scorer) => Some(scorer),
+            Self::UserKnn(scorer) | Self::UserKnnOfFormat1(scorer) => Some(scorer),
             Self::Als(scorer) => Some(scorer),
             Self::Svd(scorer) => Some(scorer),
         }
@@ -70,7 +71,7 @@ impl Method {
 #[derive(Serialize, Deserialize)]
 pub struct Ranker {
     pub(super) items: Arc<Keys>,
-    pub(super) preference: Preference,
+    pub(super) scale: Scale,
     /// Every item that has a rating, best first.
     pub(super) popular: Vec<Neighbor>,
     method: Method,
@@ -80,25 +81,22 @@ impl Ranker {
     /// Learns from `dataset`, which is the `whole` or some of its users.
     pub fn fit(dataset: &Dataset, whole: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
         let items = dataset.keys(Side::Items).clone();
-        let preference = Preference::of(dataset, options.feedback);
         let by_item = |lists| Lists::by_index(items.len(), lists);
         let (mut method, mut shelves) = match options.algorithm {
-            Algorithm::Ridge => {
-                (Method::ItemLists(ItemLists), vec![by_item(ridge::fit(dataset, &preference, options, progress)?)])
-            }
+            Algorithm::Ridge => (Method::ItemLists(ItemLists), vec![by_item(ridge::fit(dataset, options, progress)?)]),
             Algorithm::ItemKnn => {
                 let lists =
                     similarity::lists(dataset, Side::Items, &options.item_similarity, Scope::default(), progress)?;
                 (Method::ItemLists(ItemLists), vec![by_item(lists.into_neighbors())])
             }
             Algorithm::UserKnn => {
-                let (model, shelves) = UserKnn::fit(dataset, &preference, options, progress)?;
+                let (model, shelves) = UserKnn::fit(dataset, options, progress)?;
                 (Method::UserKnn(model), shelves.into())
             }
-            Algorithm::Als => (Method::Als(Als::fit(dataset, &preference, options, progress)?), Vec::new()),
-            Algorithm::Svd => (Method::Svd(PureSvd::fit(dataset, &preference, options, progress)?), Vec::new()),
+            Algorithm::Als => (Method::Als(Als::fit(dataset, options, progress)?), Vec::new()),
+            Algorithm::Svd => (Method::Svd(PureSvd::fit(dataset, options, progress)?), Vec::new()),
             Algorithm::FriendsOfFriends => {
-                let friends = Friends { least: options.item_similarity.min_overlap as f32 };
+                let friends = Friends { least: options.min_friends as f32 };
                 (Method::FriendsOfFriends(friends), vec![by_item(friends::follows(dataset))])
             }
             Algorithm::Popular => (Method::Popular, Vec::new()),
@@ -109,23 +107,22 @@ impl Ranker {
         if let Some(blend) = dataset.blend().filter(|_| learns) {
             method = Method::Blended(Box::new(method), Blend { shelf: shelves.len() });
             let counts = whole.counts(Side::Items);
-            shelves.push(by_item(blended::lists(&blend.content, &counts, options.item_similarity.neighbors)));
+            let top = similarity::Options { min_score: 0.0, ..options.item_similarity.clone() }.top(&items);
+            shelves.push(by_item(blended::lists(&blend.content, &counts, &top)));
         }
-        Ok((Self { items, preference, popular: popular::of(whole, &preference), method }, Shelves::new(shelves)))
+        Ok((
+            Self { items, scale: options.scale, popular: popular::of(whole, &options.scale), method },
+            Shelves::new(shelves),
+        ))
     }
 
-    /// `:item_knn` on `similar` items that were found elsewhere, or with none `:popular`. The `sample` is of scores.
-    pub fn from_totals(
-        totals: &Totals,
-        similar: Option<&Lists>,
-        sample: Vec<f64>,
-        feedback: Feedback,
-    ) -> (Self, Shelves) {
-        let (items, preference) = (totals.keys.clone(), Preference::of_sample(sample, feedback));
-        let popular = popular::rank(&totals.counts, |_, _| totals.sums.clone(), &preference);
+    /// `:item_knn` on `similar` items that were found elsewhere, or with none `:popular`.
+    pub fn from_totals(totals: &Totals, similar: Option<&Lists>, scale: Scale) -> (Self, Shelves) {
+        let items = totals.keys.clone();
+        let popular = popular::rank(&totals.counts, &totals.sums);
         let method = if similar.is_some() { Method::ItemLists(ItemLists) } else { Method::Popular };
         let shelf = similar.map(|lists| Lists::by_index(items.len(), lists.among(&items).into_neighbors()));
-        (Self { items, preference, popular, method }, Shelves::new(Vec::from_iter(shelf)))
+        (Self { items, scale, popular, method }, Shelves::new(Vec::from_iter(shelf)))
     }
 
     pub fn items(&self) -> &Keys {
@@ -134,7 +131,7 @@ impl Ranker {
 
     /// The score to give items that a visitor has only picked.
     pub fn full_score(&self) -> f64 {
-        self.preference.full_score()
+        self.scale.full_score()
     }
 
     /// The items that may be recommended, in no order, and their scores.
@@ -166,7 +163,7 @@ impl Ranker {
     /// The user as an item, where the algorithm takes items to be users.
     pub(super) fn own_index(&self, history: &History) -> Option<u32> {
         let user = history.user.as_ref().filter(|_| matches!(self.method, Method::FriendsOfFriends(_)))?;
-        self.items.index(user.key())
+        self.items.find(user.key())
     }
 
     fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
@@ -174,7 +171,7 @@ impl Ranker {
             let own = self.own_index(history);
             history.ratings.iter().filter(|rating| Some(rating.0) != own).map(|rating| (rating.0, 1.0)).unzip()
         } else {
-            let weighted = history.recent().into_iter().map(|(item, score)| (item, self.preference.weight(score)));
+            let weighted = history.recent().into_iter().map(|(item, score)| (item, self.scale.weight(score) as f32));
             weighted.filter(|&(_, weight)| weight != 0.0).unzip()
         };
         Taste { user: history.user.as_ref().map(|user| user.key()), items, weights }
@@ -184,8 +181,7 @@ impl Ranker {
 /// Knows no items.
 impl Default for Ranker {
     fn default() -> Self {
-        let preference = Preference::Amounts { typical: 1.0 };
-        Self { items: Arc::default(), preference, popular: Vec::new(), method: Method::Popular }
+        Self { items: Arc::default(), scale: Scale::Picks, popular: Vec::new(), method: Method::Popular }
     }
 }
 

@@ -6,11 +6,11 @@
 use pulp::WithSimd;
 use rayon::prelude::*;
 
-use super::{Options, Preference};
+use super::Options;
 use crate::algebra::vectors::{LANES, add_scaled, conjugate_gradient, dot};
 use crate::dataset::{Dataset, Side};
-use crate::grouped::{Grouped, cut};
-use crate::lists::Neighbor;
+use crate::grouped::{Entry, Grouped, cut};
+use crate::lists::{Neighbor, Top};
 use crate::simd::Simd;
 use crate::similarity::{self, Gram};
 use crate::{Progress, Result};
@@ -24,22 +24,23 @@ const SHRINKAGE: f64 = 2.0;
 const EFFORT: (usize, f32) = (50, 1e-3);
 
 /// Each item's weights toward other items: the largest by size.
-pub fn fit(
-    dataset: &Dataset,
-    preference: &Preference,
-    options: &Options,
-    progress: &Progress,
-) -> Result<Vec<Vec<Neighbor>>> {
+pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
     // Two items have nothing in common for having been disliked by the same person.
-    let likes = dataset.filter(|_, position| preference.weight(dataset.scores().get(position)) > 0.0, progress)?;
+    let steps = dataset.scores().map(|score| options.scale.steps(score));
+    let likes = dataset.filter(|position| steps(position) > 0, progress)?;
     let counts = likes.counts(Side::Items);
     let (predictors, regularization) = defaults(&counts);
     let (predictors, regularization) =
         (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
 
-    let search =
-        similarity::Options { neighbors: predictors, shrinkage: SHRINKAGE, min_score: 0.0, ..options.item_similarity };
-    let (gram, neighbors) = Gram::new(likes, &search, progress)?;
+    let search = similarity::Options {
+        neighbors: predictors,
+        shrinkage: SHRINKAGE,
+        min_score: 0.0,
+        eligible: None,
+        ..options.item_similarity.clone()
+    };
+    let (gram, neighbors) = Gram::new(likes, &options.scale, &search, progress)?;
     let mut lists = neighbors.into_neighbors();
 
     progress.expect(lists.len() as u64);
@@ -59,7 +60,8 @@ pub fn fit(
     drop(gram);
 
     let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
-    transpose(lists, lean, options.item_similarity.neighbors, progress)
+    let largest = similarity::Options { min_score: f64::NEG_INFINITY, ..options.item_similarity.clone() };
+    transpose(lists, lean, &largest.top(dataset.keys(Side::Items)), progress)
 }
 
 /// The number of predictors and λ. Both grow as the average item goes from 20 likes to 200.
@@ -145,7 +147,7 @@ impl WithSimd for Regression<'_> {
 fn transpose(
     toward: Vec<Vec<Neighbor>>,
     lean: impl Fn(usize, u32) -> f32 + Sync,
-    keep: usize,
+    largest: &Top,
     progress: &Progress,
 ) -> Result<Vec<Vec<Neighbor>>> {
     let from = Grouped::new(
@@ -162,13 +164,15 @@ fn transpose(
     drop(toward);
 
     let list = |item| {
-        let mut list: Vec<_> =
-            from.group(item).iter().map(|to| Neighbor::new(to.index, to.value * lean(item, to.index))).collect();
-        if list.len() > keep {
-            list.select_nth_unstable_by_key(keep, |to| std::cmp::Reverse(Neighbor::new(to.index(), to.score().abs())));
-            list.truncate(keep);
-            list.shrink_to_fit();
-        }
+        let targets = from.group(item);
+        let weight = |to: &Entry<f32>| to.value * lean(item, to.index);
+        let sizes = largest.of(targets.iter().map(|to| Neighbor::new(to.index, weight(to).abs())));
+        // Targets ascend by index, which is how each size gets its sign back.
+        let signed = |size: Neighbor| {
+            let to = targets[targets.partition_point(|to| to.index < size.index())];
+            Neighbor::new(size.index(), size.score().copysign(to.value))
+        };
+        let mut list: Vec<_> = sizes.iter().copied().map(signed).collect();
         list.sort_unstable_by(|a, b| b.cmp(a));
         progress.check().map(|()| list)
     };

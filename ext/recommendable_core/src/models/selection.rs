@@ -43,7 +43,7 @@ impl Ranker {
 
         barred.extend(best.iter().map(|scored| scored.index()));
         // What the user's dislikes speak against waits until the rest has run out.
-        let has_dislikes = history.ratings.iter().any(|rating| self.preference.weight(rating.1) < 0.0);
+        let has_dislikes = history.ratings.iter().any(|rating| self.scale.weight(rating.1) < 0.0);
         let opposed = scores.iter().filter(|scored| has_dislikes && scored.score() < 0.0);
         let opposed: HashSet<u32> = opposed.map(|scored| scored.index()).collect();
         let popular = self.popular.iter().map(|scored| scored.index());

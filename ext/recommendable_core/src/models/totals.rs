@@ -8,7 +8,7 @@ use crate::keys::Keys;
 
 pub struct Totals {
     pub(super) keys: Arc<Keys>,
-    /// Each record's number of ratings, and their sum.
+    /// Each record's number of ratings, and the sum of their weights.
     pub counts: Vec<u32>,
     pub(super) sums: Vec<f64>,
 }

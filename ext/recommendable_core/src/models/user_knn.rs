@@ -7,12 +7,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::item_lists::share;
 use super::ranker::{Scorer, Taste};
-use super::{Options, Preference, Shelf};
+use super::{Options, Shelf};
 use crate::dataset::{Dataset, Side};
 use crate::keys::Keys;
 use crate::lists::{Lists, Neighbor, Top, totals};
@@ -26,21 +27,24 @@ pub struct UserKnn {
     users: Arc<Keys>,
     neighbors: usize,
     min_overlap: u32,
+    /// The fewest of the nearest users who can make an item known.
+    min_votes: u32,
+}
+
+/// Format 1 asked for no number of votes.
+pub fn from_format_1<'a, D: Deserializer<'a>>(stored: D) -> std::result::Result<UserKnn, D::Error> {
+    let (users, neighbors, min_overlap) = Deserialize::deserialize(stored)?;
+    Ok(UserKnn { users, neighbors, min_overlap, min_votes: 1 })
 }
 
 impl UserKnn {
-    pub fn fit(
-        dataset: &Dataset,
-        preference: &Preference,
-        options: &Options,
-        progress: &Progress,
-    ) -> Result<(Self, [Lists; 2])> {
+    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, [Lists; 2])> {
         let (users, items) = (dataset.keys(Side::Users).clone(), dataset.keys(Side::Items).len());
         let mut raters = vec![Top::new(LONGEST, 0.0); items];
         let mut likes = vec![Top::new(LONGEST, 0.0); users.len()];
         progress.expect(users.len() as u64);
         for (user, likes) in (0..).zip(&mut likes) {
-            let weights = || dataset.ratings(user).map(|(item, score)| (item, preference.weight(score)));
+            let weights = || dataset.ratings(user).map(|(item, score)| (item, options.scale.weight(score) as f32));
             let norm = weights().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
             weights().filter(|&(_, weight)| weight > 0.0).for_each(|(item, weight)| {
                 raters[item as usize].offer(Neighbor::new(user, weight / norm));
@@ -52,10 +56,8 @@ impl UserKnn {
         let lists =
             |members, tops: Vec<Top>| Lists::by_index(members, tops.into_par_iter().map(Top::into_sorted).collect());
         let shelves = [lists(users.len(), raters), lists(items, likes)];
-        Ok((
-            Self { users, neighbors: options.user_neighbors, min_overlap: options.item_similarity.min_overlap },
-            shelves,
-        ))
+        let min_overlap = options.item_similarity.min_overlap;
+        Ok((Self { users, neighbors: options.user_neighbors, min_overlap, min_votes: min_overlap }, shelves))
     }
 
     fn nearest(&self, taste: &Taste, raters: &[Cow<[Neighbor]>]) -> Vec<Neighbor> {
@@ -88,7 +90,10 @@ impl Scorer for UserKnn {
             .iter()
             .zip(&nearest)
             .flat_map(|(list, user)| list.iter().map(|like| (like.index(), user.score() * like.score())));
-        Ok(totals(LONGEST, terms))
+        let votes = likes.iter().flat_map(|list| list.iter().map(|like| like.index())).counts();
+        let mut scores = totals(LONGEST, terms);
+        scores.retain(|item| votes[&item.index()] >= self.min_votes as usize);
+        Ok(scores)
     }
 
     /// A neighbor's vote is split among the items that made them a neighbor.
@@ -99,6 +104,9 @@ impl Scorer for UserKnn {
         let vote =
             |user| likes[nearest.iter().position(|&near| near == user)?].iter().find(|like| like.index() == item);
 
+        if nearest.iter().filter_map(|&user| vote(user)).count() < self.min_votes as usize {
+            return Ok(Vec::new());
+        }
         let through = |(list, weight): (&Cow<[Neighbor]>, f32)| {
             list.iter().filter_map(|&rater| Some(share(weight, rater) * vote(rater.index())?.score())).sum::<f32>()
         };

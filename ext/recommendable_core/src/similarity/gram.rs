@@ -1,4 +1,4 @@
-//! G = Xᵀ D^-½ X for a binary X, where D holds each user's number of ratings: how often two items meet, with busy
+//! G = Xᵀ D^-½ X for the matrix X of likes, where D holds each user's number of ratings: how often two items meet, with busy
 //! users counting for less.
 //!
 //! G is too large to keep, so its rows are kept for popular items only, as they fall out of the search for
@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::kernel::Kernel;
 use super::measure::Angle;
 use super::{Options, Scope};
-use crate::dataset::{Dataset, Side};
+use crate::dataset::{Dataset, Scale, Side};
 use crate::lists::Lists;
 use crate::{Progress, Result};
 
@@ -32,13 +32,17 @@ pub struct Gram {
 }
 
 impl Gram {
-    /// Also returns each item's nearest neighbors by the cosine that G defines.
-    pub fn new(dataset: Dataset, options: &Options, progress: &Progress) -> Result<(Self, Lists)> {
+    /// A like is 1 in X, or less if it has faded. Also returns each item's nearest neighbors by the cosine that G defines.
+    pub fn new(dataset: Dataset, scale: &Scale, options: &Options, progress: &Progress) -> Result<(Self, Lists)> {
         let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
-        let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round().max(1.0) as u8;
-        let cells: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
-        let (scope, cell) = (Scope::default(), |user, _| cells[user as usize]);
-        let columns = Columns::new(&dataset, Side::Items, (options.neighbors, scope), cell, progress)?;
+        let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round();
+        let weights: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
+        let scope = Scope::default();
+        let columns = {
+            let freshness = dataset.scores().map(|score| scale.freshness(score) as f32);
+            let cell = |user, position| ((weights[user as usize] * freshness(position) + 0.5) as u8).max(1);
+            Columns::new(&dataset, Side::Items, (options.neighbors, scope), cell, progress)?
+        };
         drop(dataset);
 
         let mut bytes = 0;
@@ -112,7 +116,8 @@ impl Reader<'_> {
             self.latest[visit.user as usize] = NONE;
             let mut next = visit.previous;
             while let Some(earlier) = self.visits.get(next as usize) {
-                rows[visit.position as usize][earlier.position as usize] += f32::from(visit.cell).powi(2);
+                rows[visit.position as usize][earlier.position as usize] +=
+                    f32::from(visit.cell) * f32::from(earlier.cell);
                 next = earlier.previous;
             }
         }

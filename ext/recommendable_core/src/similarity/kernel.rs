@@ -54,7 +54,7 @@ impl<C: Cell, const LANES: usize> Kernel<'_, C, LANES> {
         progress.expect(self.dense_cost(&schedule, plan.head) + tail_cost);
 
         let mut tops = vec![Top::closed(); columns.len()];
-        let open = Top::new(options.neighbors, options.min_score as f32);
+        let open = options.top(&columns.keys);
         schedule.owned_in(0..columns.len()).for_each(|ranks| tops[ranks].fill(open.clone()));
         let kept = dense::search(&self, &scorer, &schedule, (plan.head, keep), &mut tops)?;
         sparse::search(&self, &scorer, &plan, &mut tops[plan.head..])?;

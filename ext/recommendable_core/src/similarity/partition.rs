@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Options, Owners, Scope, neighbors, plan};
-use crate::dataset::{Dataset, Feedback, Side};
+use crate::dataset::{Dataset, Side};
 use crate::embedding::{self, Effort, Embedding, KMeans};
 use crate::{Progress, Result, Stored};
 
@@ -59,7 +59,7 @@ impl Partition {
         let counts = dataset.counts(side);
         let rated = (0..counts.len()).filter(|&record| counts[record] > 0).collect_vec();
         let settings =
-            embedding::Options { factors: FACTORS, feedback: Feedback::Implicit, seed: 1, simd: options.simd };
+            embedding::Options { factors: FACTORS, damped: true, min_ratings: 1, seed: 1, simd: options.simd };
         let embedding = Embedding::with_effort(Effort::ROUGH, dataset, &settings, progress)?;
         let clusters = (rated.len().isqrt() / 8).clamp(2, 1000);
         let means = KMeans::fit(&embedding.side(side).1, clusters, KMeans::QUICK, 1, progress)?;
@@ -113,7 +113,7 @@ fn sample_lists(
     let apart = Partition { groups, meets: vec![vec![0, 1], vec![0]], recall: 1.0 };
 
     let scope = Scope { owners: Owners::Group(0), partition: Some(&apart), raters: None };
-    let options = Options { neighbors: options.neighbors.min(RECALLED), ..*options };
+    let options = Options { neighbors: options.neighbors.min(RECALLED), eligible: None, ..options.clone() };
     let lists = neighbors(dataset, side, &options, scope, progress)?;
     let list = |record: usize| lists.neighbors(record as u32).iter().map(|other| other.index() as usize).collect_vec();
     Ok(sample.into_iter().map(|record| (record, list(record))).filter(|(_, list)| !list.is_empty()).collect())
