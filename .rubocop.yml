@@ -1,8 +1,53 @@
+# Code is to be read a step at a time. So packed lines are offenses here, and a few more lines are not.
+
 AllCops:
   TargetRubyVersion: 3.1
   NewCops: disable
   SuggestExtensions: false
   Exclude: [target/**/*, tmp/**/*, vendor/**/*]
+
+Layout/LineLength:
+  Max: 110
+
+Style/NumberedParameters:
+  Enabled: true
+  EnforcedStyle: disallow
+
+Style/EndlessMethod:
+  Enabled: true
+  EnforcedStyle: allow_single_line
+
+# These two would fold a condition and its body into one line wherever that fits.
+Style/IfUnlessModifier:
+  Enabled: false
+
+Style/GuardClause:
+  Enabled: false
+
+Metrics/AbcSize:
+  Max: 40
+
+Metrics/CyclomaticComplexity:
+  Max: 10
+
+Metrics/PerceivedComplexity:
+  Max: 10
+
+Metrics/MethodLength:
+  Max: 25
+
+Metrics/ClassLength:
+  Max: 160
+
+Metrics/ModuleLength:
+  Max: 160
+
+Metrics/BlockLength:
+  Max: 40
+  AllowedMethods: [Struct.new]
+
+Metrics/ParameterLists:
+  CountKeywordArgs: false
 
 Style/StringLiterals:
   EnforcedStyle: double_quotes
@@ -10,6 +55,7 @@ Style/StringLiterals:
 Style/StringLiteralsInInterpolation:
   EnforcedStyle: double_quotes
 
+# Each file describes its own class, and only opens those around it.
 Style/Documentation:
   Include: [lib/**/*]
 
@@ -20,27 +66,6 @@ Naming/BlockForwarding:
 
 Naming/MethodParameterName:
   AllowedNames: [by, id, k, to]
-
-Metrics/AbcSize:
-  Max: 30
-
-Metrics/CyclomaticComplexity:
-  Max: 9
-
-Metrics/PerceivedComplexity:
-  Max: 9
-
-Metrics/MethodLength:
-  Max: 15
-
-Metrics/ParameterLists:
-  CountKeywordArgs: false
-
-Metrics/BlockLength:
-  Exclude: [spec/**/*]
-
-Style/ParallelAssignment:
-  Enabled: false
 
 Naming/VariableNumber:
   CheckSymbols: false

@@ -16,7 +16,8 @@ task(spec: :compile) { sh "rspec" }
 desc "Check that the signatures are valid, cover every method, and hold while the specs run"
 task :rbs do
   # Debian names the rbs command after the Ruby version, so it is called as a library.
-  ruby "-rrbs", "-rrbs/cli", "-e", "RBS::CLI.new(stdout: StringIO.new, stderr: $stderr).run(%w[-I sig validate])"
+  validate = "RBS::CLI.new(stdout: StringIO.new, stderr: $stderr).run(%w[-I sig validate])"
+  ruby "-rrbs", "-rrbs/cli", "-e", validate
   ruby "-Ilib", "spec/support/rbs/coverage.rb"
   sh "rspec --options /dev/null --require ./spec/support/rbs/checks --require spec_helper --tag ~processes"
 end

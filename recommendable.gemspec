@@ -12,11 +12,13 @@ Gem::Specification.new do |spec|
 
   spec.required_ruby_version = ">= 3.1"
   spec.files = Dir.glob(
-    %w[lib/**/*.{rb,rake,tt,erb,css} sig/**/*.rbs ext/**/*.{rs,rb,toml} Cargo.{toml,lock} *.md LICENSE.txt docs/*.md],
+    %w[lib/**/*.{rb,rake,tt,erb,css} sig/**/*.rbs ext/**/*.{rs,rb,toml} Cargo.{toml,lock}
+       *.md LICENSE.txt docs/*.md],
     base: __dir__
   )
   spec.extensions = ["ext/recommendable/extconf.rb"]
 
   spec.add_dependency "csv"
   spec.add_dependency "rb_sys", "~> 0.9"
+  spec.add_dependency "zeitwerk", "~> 2.6", ">= 2.6.2"
 end

@@ -5,14 +5,14 @@ movies = [Movie.find_by("title LIKE 'Matrix, The%'"), *popular.limit(2)].compact
 
 movies.each do |movie|
   puts "\nSimilar to #{movie.title}"
-  movie.similar_movies.limit(5).each do
-    puts format("  %<score>.3f  %<title>s", score: _1.similar_score, title: _1.title)
+  movie.similar_movies.limit(5).each do |similar|
+    puts format("  %<score>.3f  %<title>s", score: similar.similar_score, title: similar.title)
   end
 end
 
 # This user is newer than the build, and gets personal results all the same.
 user = User.create!
-movies.first(2).each { user.ratings.create!(movie: _1, stars: 5) }
+movies.first(2).each { |movie| user.ratings.create!(movie:, stars: 5) }
 puts "\nRecommended for a new user who gives five stars to #{user.movies.map(&:title).to_sentence}"
 user.recommended_movies.limit(5).each do |movie|
   reason, share = user.explain_recommendation(movie).first

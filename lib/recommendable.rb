@@ -1,49 +1,72 @@
 # frozen_string_literal: true
 
+require "zeitwerk"
+
 require_relative "recommendable/version"
 require_relative "recommendable/errors"
 require_relative "recommendable/extension"
 
-# Similar items, similar users and recommendations. Dataset needs no Rails; the macro joins ActiveRecord if it is there.
+# Zeitwerk would make these folders' modules from within Kernel#require, which Bundler may replace later.
 module Recommendable
-  Dir.glob("*.rb", base: "#{__dir__}/recommendable").each do |file|
-    name = File.basename(file, ".rb")
-    next if %w[version errors extension railtie].include?(name)
+  module Fitting; end
+  module SqlEngine; end
+  module Relation; end
+  module Operations; end
+  module Dashboard; end
+end
 
-    autoload name.split("_").map(&:capitalize).join, "#{__dir__}/recommendable/#{name}"
-  end
+loader = Zeitwerk::Loader.for_gem(warn_on_extra_files: false)
+gem_folder = "#{__dir__}/recommendable"
+loader.inflector.inflect("mysql" => "MySQL", "postgresql" => "PostgreSQL", "sqlite" => "SQLite")
+loader.collapse(%w[plain compat jobs].map { |folder| "#{gem_folder}/#{folder}" })
+loader.ignore("#{__dir__}/generators", "#{gem_folder}/[0-9]*")
+loader.ignore(%w[version errors extension hooks railtie].map { |file| "#{gem_folder}/#{file}.rb" })
+# Most of the gem needs ActiveRecord, ActiveJob or ActionPack, which an app may not have.
+loader.do_not_eager_load(gem_folder)
+loader.setup
 
+# Similar items, similar users and recommendations: for ActiveRecord through the macro, and for plain
+# Ruby through Dataset.
+module Recommendable
   class << self
     def config = @config ||= Configuration.new
 
     def configure = yield(config)
 
     # Rebuilds every recommender, or those of one model, or one of them. Returns the builds.
-    def recompute(model = nil, name = nil, tenant: Tenancy::ALL, force: false, reporter: Reporters::Quiet.new)
-      Recompute.all(model, name, tenant:, force:, reporter:)
+    def recompute(model = nil, name = nil, **options)
+      Recompute::Run.new(model, name, **options).recompute
     end
 
-    # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or a recommender's.
+    # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or of a
+    # recommender's.
     def evaluate(source = nil, name = nil, train: nil, test: nil, tenant: nil, **options)
-      return Experiment.evaluate_pair(train, test, options) if train || test
+      return Dataset.evaluate(train:, test:, **options) if train || test
 
-      Experiment.on(source, name, tenant, options).evaluate
+      experiment(source, name, tenant, options).evaluate
     end
 
     def tune(source = nil, name = nil, tenant: nil, **options, &on_trial)
-      Experiment.on(source, name, tenant, options.except(:budget)).tune(**options.slice(:budget), &on_trial)
+      experiment = experiment(source, name, tenant, options.except(:budget))
+      experiment.tune(**options.slice(:budget), &on_trial)
     end
 
-    # For the keys of fragment caches: it changes with each build. Nil until there is one.
+    # A string that changes with each build. It is nil until there is one.
     def cache_version(model = nil, name = nil, tenant: nil)
-      recommender = Registry.one(model, name)
-      recommender.store(recommender.tenancy.of(nil, tenant)).builds.active_token
+      Target.named(model, name, tenant:).store.builds.active_token
     end
 
     # The active builds.
-    def status = Status.all.filter_map(&:active)
+    def status = Operations::StatusReport.all.filter_map(&:active)
+
+    private
+
+    def experiment(source, name, tenant, options)
+      return source.experiment(options) if source.is_a?(Dataset)
+
+      Operations::TargetExperiment.new(Target.named(source, name, tenant:), options)
+    end
   end
 end
 
-ActiveSupport.on_load(:active_record) { include Recommendable::Macro } if defined?(ActiveSupport.on_load)
-require_relative "recommendable/railtie" if defined?(Rails::Railtie)
+require_relative "recommendable/hooks"

@@ -56,6 +56,11 @@ RSpec.describe "In a Rails app", :processes do
       RUBY
     end
 
+    it "has its methods defined as soon as a model is, with or without eager loading" do
+      check = "p Movie.method_defined?(:similar_movies), Rating.method_defined?(:similar_score)"
+      expect([app.run(check), app.run("Rails.application.eager_load!; #{check}")]).to all(eq("true\nfalse\n"))
+    end
+
     it "evaluates and tunes" do
       expect(app.rails("recommendable:evaluate", "K=5")).to include("The top 5 for", "RMSE", "do better than")
       expect(app.rails("recommendable:tune"))
@@ -83,6 +88,30 @@ RSpec.describe "In a Rails app", :processes do
       address = app.serve("--preload", "--workers", "2")
       answers = (["/"] * 5).push("/recompute").cycle(3).map { JSON.parse(app.get(address + _1).body) }
       expect(answers.map { _1.drop(1) }.uniq).to match([all(have_attributes(size: 10))])
+    end
+  end
+
+  it "leaves ignored folders and typos alone, and keeps the recommender of a model that is not reloaded" do
+    App.create do |app|
+      app.write "app/models/old/user.rb", "class User; acts_as_recommendable :nothing; end"
+      app.write "app/models/critic.rb", "class Critic < ActiveRecord::Base; acts_as_recommendable :films, tint: 1; end"
+      app.write "config/initializers/loading.rb", <<~RUBY
+        Rails.autoloaders.main.ignore("app/models/old")
+        Rails.application.config.after_initialize do
+          class Fan < ActiveRecord::Base
+            self.table_name = "users"
+            has_many :ratings, foreign_key: :user_id
+            acts_as_recommendable :movies, through: :ratings, as: :seen_together
+          end
+        end
+      RUBY
+      expect(app.install.run(<<~RUBY).split).to eq(%w[NoMethodError 10 10 10 10 10])
+        Recommendable.recompute
+        puts((Movie.first.similar_movis rescue $!.class), Movie.first.similar_movies.size, Movie.first.seen_together.size)
+        Rails.application.reloader.reload!
+        puts Movie.first.seen_together.size, Fan.first.recommended_movies(exclude: Movie.first).size
+        puts Movie.first.similar_movies.size
+      RUBY
     end
   end
 

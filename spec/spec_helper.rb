@@ -21,7 +21,7 @@ RSpec.configure do |config|
   config.include Matchers
 
   config.after do
-    Recommendable::Registry.clear
+    Recommendable::Definition::Registry.remove
     Recommendable.instance_variable_set(:@config, nil)
   end
 

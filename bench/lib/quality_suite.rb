@@ -39,7 +39,8 @@ class QualitySuite
   def wholesalers
     table "Neighbors of online-retail's best sellers", "options", "held-out buyers in common", "target"
     lines = rows(public_data("online-retail/lines.csv.gz")).select { |_, customer| customer }
-    quality = NeighborsQuality.new(lines.map { |_, customer, code, count| [customer, code, count.to_i] }, seed: SEED.to_i)
+    purchases = lines.map { |_, customer, code, count| [customer, code, count.to_i] }
+    quality = NeighborsQuality.new(purchases, seed: SEED.to_i)
     unscored = quality.share(scored: false)
     row "no score", *rounded(unscored), ""
     { "quantities" => {}, "quantities, feedback: :implicit" => { feedback: :implicit } }.each do |name, options|

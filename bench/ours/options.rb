@@ -12,7 +12,7 @@ def time(dataset, metric: :cosine, threads: THREADS, simd: Recommendable::Native
 end
 
 stars = Recommendable::Dataset.read(ARGV.first)
-metrics = Recommendable::Options::SIMILARITY[:metric]
+metrics = Recommendable::Options.rule(:similarity, :metric)
 seconds = metrics.to_h { [_1, time(stars, metric: _1)] }
 (metrics - %i[jaccard weighted_pearson]).each do
   seconds["#{_1}, missing: :ignore"] = time(stars, metric: _1, missing: :ignore)

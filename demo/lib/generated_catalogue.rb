@@ -17,15 +17,20 @@ class GeneratedCatalogue
   def initialize
     @random = Random.new(1)
     films = SERIES.flat_map { |genre, names| [genre].product(names, SEQUELS) }
-    @films = films.map.with_index(1) { |(genre, series, sequel), id| Film.new(id, genre, series, series + sequel) }
+    @films = films.map.with_index(1) do |(genre, series, sequel), id|
+      Film.new(id, genre, series, series + sequel)
+    end
   end
 
-  def movies = @films.map { { id: _1.id, title: "#{_1.title} (#{_1.genre})" } }
+  def movies = @films.map { |film| { id: film.id, title: "#{film.title} (#{film.genre})" } }
 
   def ratings
     (1..VIEWERS).flat_map do |user_id|
       favorite = @films.sample(random: @random)
-      @films.filter_map { |film| stars(film, favorite)&.then { { user_id:, movie_id: film.id, stars: _1 } } }
+      @films.filter_map do |film|
+        given = stars(film, favorite)
+        { user_id:, movie_id: film.id, stars: given } if given
+      end
     end
   end
 
@@ -34,7 +39,7 @@ class GeneratedCatalogue
   private
 
   def stars(film, favorite)
-    closeness = %i[genre series].count { film[_1] == favorite[_1] }
+    closeness = %i[genre series].count { |trait| film[trait] == favorite[trait] }
     @random.rand([1..3, 3..5, 4..5][closeness]) if @random.rand < [0.06, 0.4, 0.8][closeness]
   end
 end

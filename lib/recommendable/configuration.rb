@@ -5,15 +5,16 @@ require "etc"
 module Recommendable
   # App-wide settings.
   class Configuration
+    OPTIONAL_LAMBDA = { "a lambda" => Proc, "nil" => nil }.freeze
     RULES = {
       threads: 1..1024,
       simd: Native.simd_paths,
       batch_size: 1..5_000_000,
       memory_limit: 1..(2**62),
       reading_role: { "a role's name" => Symbol, "nil" => nil },
-      with_tenant: { "a lambda" => Proc, "nil" => nil },
-      dashboard_access: { "a lambda" => Proc, "nil" => nil },
-      dashboard_label: { "a lambda" => Proc, "nil" => nil },
+      with_tenant: OPTIONAL_LAMBDA,
+      dashboard_access: OPTIONAL_LAMBDA,
+      dashboard_label: OPTIONAL_LAMBDA,
       queue: { "a queue's name" => [Symbol, String] }
     }.freeze
 
@@ -22,25 +23,30 @@ module Recommendable
     attr_reader(*RULES.keys)
 
     RULES.each do |name, rule|
-      define_method(:"#{name}=") { |value| instance_variable_set(:"@#{name}", Check.one(name, value, rule)) }
+      define_method(:"#{name}=") do |value|
+        instance_variable_set(:"@#{name}", Options::Rule.check(name, value, rule))
+      end
     end
 
     def initialize
       @threads = Etc.nprocessors
       @simd = Native.simd_paths.first
       @batch_size = 100_000
-      @memory_limit = machine_memory
-      @reading_role = @with_tenant = @dashboard_access = @dashboard_label = nil
+      @memory_limit = [physical_memory, container_memory, RULES[:memory_limit].end].compact.min
       @queue = :default
     end
 
+    # What every long call into the core needs to know.
+    def to_native = { threads:, simd:, memory_limit: }
+
     private
 
-    # The machine's memory, or the container's share of it.
-    def machine_memory
-      physical = Etc.sysconf(Etc::SC_PHYS_PAGES) * Etc.sysconf(Etc::SC_PAGESIZE) if defined?(Etc::SC_PHYS_PAGES)
-      container = Integer(File.read(CONTAINER_MEMORY), exception: false) if File.readable?(CONTAINER_MEMORY)
-      [physical, container, RULES[:memory_limit].end].compact.min
+    def physical_memory
+      Etc.sysconf(Etc::SC_PHYS_PAGES) * Etc.sysconf(Etc::SC_PAGESIZE) if defined?(Etc::SC_PHYS_PAGES)
+    end
+
+    def container_memory
+      Integer(File.read(CONTAINER_MEMORY), exception: false) if File.readable?(CONTAINER_MEMORY)
     end
   end
 end

@@ -5,11 +5,11 @@ module Recommendable
   #
   # A plain Rack app, so that none of the dashboard is loaded before its first request.
   module Engine
-    PAGES = { "" => :overview, "/explore" => :explore, "/quality" => :quality, "/map" => :map }.freeze
-
     # Other paths are left to the app's later routes.
     def self.call(env)
-      page = PAGES[env["PATH_INFO"].chomp("/")] or return [404, { ActionDispatch::Constants::X_CASCADE => "pass" }, []]
+      page = Dashboard::Helpers::PAGES[env["PATH_INFO"].chomp("/")]
+      return [404, { ActionDispatch::Constants::X_CASCADE => "pass" }, []] unless page
+
       Dashboard::Controller.action(page).call(env)
     end
   end

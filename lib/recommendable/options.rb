@@ -1,138 +1,146 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # The options that the macro and Dataset share, and the one home of their defaults.
+  # Every option, with its rule and its default. Options come in groups, and each call takes some of them.
   module Options
-    RATINGS = {
-      feedback: %i[explicit implicit],
-      duplicates: %i[last sum max mean],
-      range: { "a range of scores, such as 1..5" => ->(range) { Options.scores?(range) } }
-    }.freeze
-
-    SIMILARITY = {
-      metric: %i[weighted_pearson pearson cosine jaccard euclidean manhattan],
-      missing: %i[zero ignore],
-      min_overlap: 1..1_000_000_000,
-      shrinkage: 0.0..1e9,
-      min_score: -Float::INFINITY..1.0,
-      neighbors: 1..100_000,
-      engine: %i[native],
-      search: %i[auto exact partitioned],
-      recall: 0.1..1.0,
-      prototypes: 1..1_000_000_000,
-      selection: %i[random clusters]
-    }.freeze
-
-    MODEL = {
-      algorithm: %i[ridge item_knn user_knn als svd friends_of_friends popular],
-      predictors: 1..2000,
-      regularization: 0.001..1e6,
-      popularity: -1.0..1.0,
-      confidence: 0.0..1000.0,
-      factors: [16, 32, 64, 128],
-      iterations: 1..1000
-    }.freeze
-
-    EMBEDDING = { vectors: [true, false], clusters: 1..10_000 }.freeze
-    CONTENT = { blend: 0.01..1e6 }.freeze
-
-    # All that the SQL engine can do, where the native one can do more.
-    IN_SQL = {
-      metric: %i[weighted_pearson pearson cosine jaccard], missing: %i[zero], search: %i[auto exact],
-      algorithm: %i[item_knn friends_of_friends popular], build: %i[similar_items similar_users recommendations],
-      vectors: [false], clusters: [], prototypes: [], shards: [1]
-    }.freeze
-
-    OUTPUT = { limit: 1..100_000, build: Parts::RULE }.freeze
-
-    # Where a setting is nil, the core derives it from the data.
-    MODEL_DEFAULTS = {
-      algorithm: :ridge, predictors: nil, regularization: nil, popularity: -0.05,
-      confidence: 10, factors: 64, iterations: 10
-    }.freeze
-    REQUEST = { among: nil, exclude: [], include_seen: false, fallback: true }.freeze
-    LIMIT = 10
-    ITEM_NEIGHBORS = 100
-    USER_NEIGHBORS = 25
-    PEARSON_SHRINKAGE = 10
-    RECALL = 0.9
-    CLUSTERS = 20
-    BLEND = 3
-    # With fewer, a list could be one person's history.
-    MIN_OVERLAP = 2
-    SEED = 1
-    # Finding each prototype's cluster takes time in proportion to the square of their number.
-    MOST_CLUSTER_PROTOTYPES = 20_000
+    # A default that is a lambda is given the values of the options above it.
+    Option = Struct.new(:rule, :default)
 
     class << self
-      # All options with their defaults, under the names that the core knows.
-      def settings(options, scored:)
-        defaults = { **MODEL_DEFAULTS, clusters: CLUSTERS, blend: BLEND, fresh: nil }
-        defaults.merge!(sql_defaults(options)) if options[:engine] == :sql
-        { **ratings(options, scored:), **similarity(options), **defaults, **options.slice(*defaults.keys) }
+      # Returns the options, or raises for the first that is not in these groups or breaks its rule.
+      def check(options, *groups, only: nil)
+        rules = rows(*groups).transform_values(&:rule)
+        Rule.check_all(options, only ? rules.slice(*only) : rules)
       end
 
-      # Adds what every call into the core needs to know.
-      def native(settings)
-        config = Recommendable.config
-        settings.merge(threads: config.threads, simd: config.simd, memory_limit: config.memory_limit)
+      # The options that were given, and the defaults of the rest of these groups.
+      def with_defaults(options, *groups)
+        rows(*groups).each_with_object({}) do |(name, option), values|
+          default = option.default
+          values[name] = options.fetch(name) { default.is_a?(Proc) ? default.call(values) : default }
+        end
       end
 
-      def ratings(options, scored:)
-        feedback = options.fetch(:feedback, scored ? :explicit : :implicit)
-        # Without scores a pair counts 1, however often it occurs.
-        duplicates = { explicit: :last, implicit: :sum }.fetch(feedback) if scored
-        { feedback:, duplicates: options.fetch(:duplicates, duplicates || :max), range: ends(options[:range], feedback) }
-      end
+      def names(*groups) = rows(*groups).keys
 
-      def scores?(range)
-        range.is_a?(Range) && !range.exclude_end? && [range.begin, range.end].all?(Numeric) &&
-          range.begin < range.end && (-Native::MAX_SCORE..Native::MAX_SCORE).cover?(range)
-      end
-
-      def similarity(options)
-        metric = options.fetch(:metric, :weighted_pearson)
-        weighted = metric == :weighted_pearson
-        {
-          metric: weighted ? :pearson : metric,
-          missing: options.fetch(:missing, :zero),
-          by_weight: !options.key?(:metric) && options[:missing] != :ignore,
-          min_overlap: options.fetch(:min_overlap, MIN_OVERLAP),
-          min_friends: options.fetch(:min_overlap, 1),
-          shrinkage: options.fetch(:shrinkage, weighted ? PEARSON_SHRINKAGE : 0),
-          min_score: options.fetch(:min_score, 0.0),
-          item_neighbors: options.fetch(:neighbors, ITEM_NEIGHBORS),
-          user_neighbors: options.fetch(:neighbors, USER_NEIGHBORS),
-          **search(options)
-        }
-      end
+      def rule(group, name) = TABLE.fetch(group).fetch(name).rule
 
       private
 
-      def ends(range, feedback)
-        return unless range
-        raise OptionError, "range: is the scale of opinions, so it needs scores that are not amounts" if feedback != :explicit
+      def option(rule, default = nil) = Option.new(rule, default).freeze
 
-        [range.begin.to_f, range.end.to_f]
-      end
-
-      def search(options)
-        if options[:selection] == :clusters && options[:prototypes].to_i > MOST_CLUSTER_PROTOTYPES
-          raise OptionError, "selection: :clusters takes up to #{MOST_CLUSTER_PROTOTYPES} prototypes"
-        end
-
-        defaults = { search: :auto, recall: RECALL, prototypes: nil, selection: :random }
-        { **defaults, **options.slice(*defaults.keys), seed: SEED }
-      end
-
-      def sql_defaults(options)
-        options.slice(*IN_SQL.keys).each do |name, value|
-          refused = (Array(value) - IN_SQL[name]).first or next
-          others = ". It takes #{IN_SQL[name].map(&:inspect).join(", ")}" if IN_SQL[name].any?
-          raise OptionError, "engine: :sql cannot do #{name}: #{refused.inspect}#{others}"
-        end
-        { algorithm: IN_SQL[:algorithm].first }
-      end
+      def rows(*groups) = {}.merge(*TABLE.fetch_values(*groups))
     end
+
+    by_scores = ->(values) { values[:scored] ? :explicit : :implicit }
+    # Without scores a pair counts 1, however often it occurs.
+    by_feedback = lambda do |values|
+      values[:scored] ? { explicit: :last, implicit: :sum }.fetch(values[:feedback]) : :max
+    end
+    by_metric = ->(values) { [nil, :weighted_pearson].include?(values[:metric]) ? 10 : 0 }
+    by_engine = ->(values) { values[:engine] == :sql ? :item_knn : :ridge }
+
+    column = { "a column's name" => [String, Symbol] }
+    records = { "a relation, records or ids" => Object }
+    seed = option(0..(2**63), 1)
+
+    TABLE = {
+      # What the ratings themselves tell. No caller passes these.
+      implied: {
+        scored: option(Rule::BOOLEAN, true),
+        fresh: option(0.0..)
+      },
+      scores: {
+        feedback: option(%i[explicit implicit], by_scores),
+        range: option(Rule::SCORES)
+      },
+      dataset: {
+        duplicates: option(%i[last sum max mean], by_feedback),
+        blend: option(0.01..1e6, 3)
+      },
+      similarity: {
+        metric: option(%i[weighted_pearson pearson cosine jaccard euclidean manhattan]),
+        missing: option(%i[zero ignore], :zero),
+        # With fewer, a list could be one person's history.
+        min_overlap: option(1..1_000_000_000, 2),
+        shrinkage: option(0.0..1e9, by_metric),
+        min_score: option(-Float::INFINITY..1.0, 0.0),
+        neighbors: option(1..100_000),
+        engine: option(%i[native], :native),
+        search: option(%i[auto exact partitioned], :auto),
+        recall: option(0.1..1.0, 0.9),
+        prototypes: option(1..1_000_000_000),
+        selection: option(%i[random clusters], :random)
+      },
+      # Where one of these has no default, the core derives it from the data.
+      model: {
+        algorithm: option(%i[ridge item_knn user_knn als svd friends_of_friends popular], by_engine),
+        predictors: option(1..2000),
+        regularization: option(0.001..1e6),
+        popularity: option(-1.0..1.0, -0.05),
+        confidence: option(0.0..1000.0, 10),
+        factors: option([16, 32, 64, 128], 64),
+        iterations: option(1..1000, 10)
+      },
+      output: {
+        limit: option(1..100_000, 10),
+        build: option(Parts::RULE)
+      },
+      svd: {
+        factors: option(1..512, 64),
+        seed:
+      },
+      macro: {
+        vectors: option(Rule::BOOLEAN, false),
+        clusters: option(1..10_000, 20),
+        engine: option(%i[native sql], :native),
+        shards: option(1..100, 1),
+        as: option(Rule::NAME),
+        tenant: option(Rule::NAME),
+        candidates: option(Rule::LAMBDA.merge("a Hash of them" => Hash))
+      },
+      # How an association is read, on the macro or in its block.
+      association: {
+        through: option(Rule::NAME),
+        scope: option(Rule::LAMBDA),
+        timestamp: option(Rule::NAME.merge("false" => false)),
+        score: option({ "a column's name" => Symbol, "Arel.sql(...)" => String })
+      },
+      signal: {
+        weight: option(0.001..1000.0, 1),
+        scale: option(%i[linear log], :linear),
+        half_life: option(Rule::DURATION),
+        position: option(Rule::NAME),
+        list: option(Rule::NAME),
+        from: option(Rule::NAME)
+      },
+      file: {
+        user: option(column),
+        item: option(column),
+        score: option(column.merge("false" => false)),
+        timestamp: option(column.merge("false" => false)),
+        decimal: option(%w[. ,]),
+        header: option(Rule::BOOLEAN)
+      },
+      request: {
+        among: option(records),
+        exclude: option(records),
+        include_seen: option(Rule::BOOLEAN, false),
+        fallback: option(Rule::BOOLEAN, true)
+      },
+      split: {
+        split: option(%i[random time], :random),
+        holdout: option(0.001..0.999, 0.2),
+        seed:
+      },
+      scoring: {
+        k: option(1..10_000, 10),
+        relevant: option(%i[all liked], :all),
+        max_users: option(1..1_000_000_000, 50_000)
+      },
+      tuning: {
+        budget: option(0.0..86_400.0, 120)
+      }
+    }.freeze
   end
 end

@@ -1,14 +1,12 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # Ties the registry to Rails's code loading, and adds the rake tasks.
+  # Keeps the recommenders in step with Rails's loading of code, and adds the rake tasks.
   class Railtie < Rails::Railtie
-    initializer "recommendable.registry" do |app|
-      app.reloader.before_class_unload { Registry.clear }
-    end
-
-    config.after_initialize do |app|
-      Registry.discovery = Discovery.new(Rails.autoloaders.main) unless app.config.eager_load
+    initializer "recommendable.autoloading", before: :setup_main_autoloader do |app|
+      autoloading = Macro::Autoloading.new(Rails.autoloaders.main)
+      autoloading.watch
+      app.reloader.to_prepare { autoloading.restart }
     end
 
     rake_tasks { load "#{__dir__}/tasks.rake" }

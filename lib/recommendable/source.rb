@@ -1,81 +1,99 @@
 # frozen_string_literal: true
 
-Dir.glob("#{__dir__}/source/*.rb").each { require _1 }
-
 module Recommendable
-  # One tenant's rows in the app's tables, and the ways to read them. The database packs each batch into one string,
-  # so there is no Ruby object for a rating.
+  # One tenant's rows in the app's tables, and the ways to read them. The database packs each batch into
+  # one string, so there is no Ruby object for a rating.
   class Source
-    attr_reader :recommender
+    attr_reader :schema, :tenant
 
-    # Signals give their single +events+ if asked, and otherwise ratings: now, or +as_of+ a moment in the past.
-    def initialize(recommender, tenant, events: false, as_of: nil)
+    delegate :definition, :tenancy, to: :schema
+    delegate :settings, to: :definition
+
+    # Signals give their single +events+ if asked. Otherwise they give ratings: now, or +as_of+ a moment in
+    # the past.
+    def initialize(schema, tenant, events: false, as_of: nil)
+      @schema = schema
+      @tenant = tenant
       @events = events
       @as_of = as_of
-      @recommender = recommender
-      @tenant = tenant
     end
 
     # All ratings, with any content, for a build. Yields the fraction read.
     def dataset(timed: false, &progress)
-      for_everyone { Corpus.new(self).blend(Reader.new(self, &progress).all(timed:), recommender.settings, &progress) }
-    end
-
-    # About how many usable rows there are.
-    def count = for_everyone { queries.sum { |query| usable(query).count(:all) } }
-
-    # The records that anyone may be shown in a list, or nil if no rule says.
-    def candidates(list, side) = Candidates.for_everyone(records(side), side, recommender, list)
-
-    # The same as a dataset of their keys.
-    def eligible(list, side) = candidates(list, side)&.then { |shown| Reader.new(self).keys(side, shown) }
-
-    def history = recommender.explaining { History.new(queries, duplicates) }
-
-    # One for each signal.
-    def queries
-      @queries ||= recommender.signals.map do |signal|
-        query = Query.new(signal, recommender.tenancy, @tenant)
-        signal.rule ? Derived.new(query, signal, events: @events, as_of: @as_of) : query
+      for_everyone do
+        ratings = Reader.new(self, &progress).all(timed:)
+        Corpus.new(self).blend(ratings, settings, &progress)
       end
     end
 
-    # The users or items that count.
-    def records(side) = rows(side.model)
-
-    def rows(model)
-      rows = recommender.tenancy.then { _1.narrow(_1.lift(model.default_scoped), @tenant) }
-      Internals.flatten_includes(rows.except(:select, :order, :limit, :offset, :distinct, :lock))
+    # The statements that read one user's ratings. They are kept where they can never change.
+    def history
+      steady = tenancy.column.nil? && schema.chains.all?(&:steady?)
+      steady ? schema.cache.compute_if_absent(:history) { write_history } : write_history
     end
 
-    # Whether one statement can reach the users, the items and the ratings.
-    def joinable? = [recommender.model, *recommender.steps.map(&:klass)].map(&:connection_pool).uniq.one?
+    # The rows of each signal.
+    def signals
+      @signals ||= schema.chains.map do |chain|
+        rows = Rows.new(chain, tenancy, tenant)
+        chain.signal.rule ? SignalRows.new(rows, chain.signal, events: @events, as_of: @as_of) : rows
+      end
+    end
 
-    def require_joinable(option)
-      raise OptionError, "#{option} needs the users, the items and the ratings in one database" unless joinable?
+    # The rows of a model that count.
+    def records(model)
+      own = tenancy.narrow(tenancy.lift(model.default_scoped), tenant)
+      Internals.flatten_includes(own.except(:select, :order, :limit, :offset, :distinct, :lock))
+    end
+
+    # Narrows a relation of one signal's +rows+ to those whose user and item exist.
+    def without_orphans(relation, rows)
+      { schema.users => rows.user, schema.items => rows.item }.each do |entity, key|
+        relation = relation.where(entity.points_into(key, records(entity.model)))
+      end
+      relation
+    end
+
+    # About how many usable rows there are.
+    def count
+      for_everyone do
+        signals.sum do |rows|
+          usable = rows.score ? rows.relation.where(rows.score.node.not_eq(nil)) : rows.relation
+          usable = without_orphans(usable, rows) if schema.joinable?
+          usable.count(:all)
+        end
+      end
+    end
+
+    # The records that anyone may be shown in a list, or nil if no rule says.
+    def candidates(list, entity) = schema.candidates.for_everyone(records(entity.model), entity, list)
+
+    # The same, as a dataset of their keys.
+    def eligible(list, entity)
+      shown = candidates(list, entity)
+      Reader.new(self).keys(entity, shown) if shown
     end
 
     # Rows arrive in no order, so "last" can only go by time.
-    def duplicates = recommender.settings[:duplicates].then { _1 == :last ? :latest : _1 }
+    def duplicates = settings.duplicates == :last ? :latest : settings.duplicates
 
     # Runs a block in which the rows are what they are for everyone, and not for whoever is asking.
     def for_everyone
+      # The app's with_tenant need not return the block's value.
       result = nil
-      recommender.explaining { Context.new(recommender).enter(@tenant) { reading { result = yield } } }
+      definition.explaining do
+        SharedScopes.new(schema).enter(tenant) do
+          on_reading_role { result = yield }
+        end
+      end
       result
     end
 
     private
 
-    def usable(query)
-      rows = query.scored? ? query.relation.where(query.fields.third.node.not_eq(nil)) : query.relation
-      return rows unless joinable?
+    def write_history = definition.explaining { History.new(signals, duplicates) }
 
-      sides = { query.user => recommender.users, query.item => recommender.items }
-      sides.inject(rows) { |left, (field, side)| left.where(field.among(side, records(side))) }
-    end
-
-    def reading(&block)
+    def on_reading_role(&block)
       role = Recommendable.config.reading_role
       role ? ActiveRecord::Base.connected_to(role:, &block) : yield
     end

@@ -1,67 +1,80 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # What one build is for: a recommender, on a shard, for a tenant.
-  Target = Struct.new(:recommender, :shard, :tenant) do
+  # What one build is for: a definition, a tenant and a database shard. It hands out its source and its store.
+  class Target
+    ALL_TENANTS = Schema::Tenancy::ALL
+
     class << self
-      # Yields each target while connected to its shard. A recommender whose tenants cannot be listed goes to
+      # The target that a caller's arguments name, on the current database shard.
+      def named(model, name, tenant:)
+        definition = Definition::Registry.one(model, name)
+        new(definition, Schema.of(definition).tenancy.of(nil, tenant))
+      end
+
+      # Yields each target while connected to its shard. A definition whose tenants cannot be listed goes to
       # +on_error+, if that is given.
-      def each(recommenders, tenant, on_error: nil)
-        return enum_for(:each, recommenders, tenant, on_error:) unless block_given?
+      def each(definitions, tenant: ALL_TENANTS, on_error: nil)
+        return enum_for(:each, definitions, tenant:, on_error:) unless block_given?
 
-        each_shard(recommenders) do |recommender, shard|
-          tenants(recommender, tenant, on_error).each { yield new(recommender, shard, _1) }
+        definitions.each do |definition|
+          Database::Shards.each(definition.model) do |shard|
+            tenants(definition, tenant, on_error).each { |own| yield new(definition, own, shard) }
+          end
         end
       end
 
-      # Yields the target that some +arguments+ stand for, while connected to its shard.
+      # Yields the target that a job's +arguments+ stand for, while connected to its shard.
       def find(model, name, shard, tenant)
-        recommender = Registry.one(model.constantize, name)
-        on_shard(shard&.to_sym) { yield new(recommender, shard&.to_sym, recommender.tenancy.select(tenant).first) }
-      end
-
-      def each_shard(recommenders)
-        recommenders.each do |recommender|
-          shards(recommender.model).each { |shard| on_shard(shard) { yield recommender, shard } }
+        definition = Definition::Registry.one(model.constantize, name)
+        Database::Shards.on(shard&.to_sym) do
+          yield new(definition, Schema.of(definition).tenancy.cast(tenant), shard&.to_sym)
         end
-      end
-
-      def on_shard(shard, &block)
-        shard ? ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block) : yield
-      end
-
-      # All of the model's shards, unless the caller has chosen one. Nil stands for the current connection.
-      def shards(model)
-        return [nil] unless model.current_shard == model.default_shard
-
-        handler = model.connection_handler
-        role = ActiveRecord.writing_role
-        shards = handler.connection_pool_list(role).map(&:shard).uniq
-        shards.select! { handler.retrieve_connection_pool(model.connection_specification_name, role:, shard: _1) }
-        shards.many? ? shards : [nil]
       end
 
       private
 
-      def tenants(recommender, tenant, on_error)
-        recommender.tenancy.select(tenant)
+      def tenants(definition, tenant, on_error)
+        Schema.of(definition).tenancy.select(tenant)
       rescue StandardError => e
-        on_error ? on_error.call(recommender.name, e) : raise
+        raise unless on_error
+
+        on_error.call(definition.name, e)
         []
       end
     end
 
-    def enter(&block) = Target.on_shard(shard, &block)
+    # A +shard+ of nil stands for the current connection.
+    attr_reader :definition, :schema, :tenant, :shard
 
-    def store = recommender.store(tenant)
+    delegate :settings, to: :definition
+    delegate :tenancy, to: :schema
 
-    def source = Source.new(recommender, tenant)
+    def initialize(definition, tenant, shard = nil)
+      @definition = definition
+      @schema = Schema.of(definition)
+      @tenant = tenant
+      @shard = shard
+    end
 
-    # For a job.
+    def enter(&block) = Database::Shards.on(shard, &block)
+
+    def store = @store ||= Store.new(definition.model, definition.name, tenancy.label(tenant))
+
+    def source(**options) = Source.new(schema, tenant, **options)
+
+    def fingerprint = Fingerprint.new(schema)
+
+    def predecessor = Predecessor.new(self)
+
+    def for_tenant(other) = Target.new(definition, tenancy.cast(other), shard)
+
+    def split_across_jobs? = settings.shards > 1
+
+    # What a job needs to find it again.
     def arguments
-      model = recommender.model
-      chosen = model.current_shard unless model.current_shard == model.default_shard
-      [model.name, recommender.name, (shard || chosen)&.to_s, tenant]
+      model = definition.model
+      [model.name, definition.name, (shard || Database::Shards.chosen(model))&.to_s, tenant]
     end
 
     def to_s = shard ? "#{store} on shard #{shard}" : store.to_s

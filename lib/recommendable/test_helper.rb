@@ -9,16 +9,16 @@ module Recommendable
   module TestHelper
     STUBS = Concurrent::Map.new
 
-    # Answers reads from the stubs. Only an app that loads this file pays for the lookup.
-    module Reads
-      def read(operation, receiver, *arguments, **keywords)
+    # Answers reads from the stubs. Only an app that includes the helper pays for the lookup.
+    module StubbedReads
+      def call(definition, operation, receiver, *arguments, **keywords)
         stub = STUBS[[operation, receiver]]
-        stub&.call(self, *arguments, **keywords) || super
+        stub&.call(definition, *arguments, **keywords) || super
       end
     end
 
     def self.included(base)
-      Recommender.prepend(Reads)
+      Reads.singleton_class.prepend(StubbedReads)
       base.after { STUBS.clear } if base.respond_to?(:after)
     end
 
@@ -27,31 +27,35 @@ module Recommendable
       super
     end
 
-    def stub_similar_items(item, list) = stub_list(:similar_items, item, list, :items, :similar_score)
+    def stub_similar_items(item, list) = stub_list(:similar_items, item, list, :similar_score)
 
-    def stub_similar_users(user, list) = stub_list(:similar_users, user, list, :users, :similar_score)
+    def stub_similar_users(user, list) = stub_list(:similar_users, user, list, :similar_score)
 
-    def stub_recommended_items(user, list) = stub_list(:recommended_items, user, list, :items, :recommendation_score)
+    def stub_recommended_items(user, list) = stub_list(:recommended_items, user, list, :recommendation_score)
 
-    def stub_popular_items(model, list) = stub_list(:popular_items, model, list, :items, :recommendation_score)
+    def stub_popular_items(model, list) = stub_list(:popular_items, model, list, :recommendation_score)
 
     # Takes { item => rating }.
     def stub_predicted_ratings(user, ratings)
-      STUBS[[:predicted_rating, user]] = ->(_, item, **) { ratings[item] }
-      STUBS[[:predicted_ratings, user]] = ->(_, items, **) { items.index_with(&ratings) }
+      STUBS[[:predicted_rating, user]] = ->(_definition, item, **) { ratings[item] }
+      STUBS[[:predicted_ratings, user]] = ->(_definition, items, **) { items.index_with(&ratings) }
     end
 
     private
 
-    def stub_list(operation, subject, list, side_name, score_name)
-      scores = list.is_a?(Hash) ? list : list.zip(1..).to_h.transform_values { 1.0 / _1 }
-      STUBS[[operation, subject]] = lambda do |recommender, among: nil, exclude: nil, **|
-        side = recommender.public_send(side_name)
-        next unless scores.keys.all?(side.model)
+    def falling_scores(records) = records.each.with_index(1).to_h { |record, place| [record, 1.0 / place] }
 
-        scope = side.model.default_scoped.where.not(side.key => side.keys_of(exclude))
-        ranking = Ranking.new(side.keys_of(scores.keys), scores.values, side, score_name)
-        ranking.relation(among ? side.narrow(scope, among) : scope, recommender.limit)
+    def stub_list(operation, subject, list, score_name)
+      scores = list.is_a?(Hash) ? list : falling_scores(list)
+
+      STUBS[[operation, subject]] = lambda do |definition, among: nil, exclude: nil, **|
+        entity = Schema.of(definition).entity(Options::Parts.side(operation))
+        next unless scores.keys.all?(entity.model)
+
+        scope = entity.model.default_scoped.where.not(entity.key => entity.keys_of(exclude))
+        scope = entity.narrow(scope, among) if among
+        ranking = Relation::Ranking.new(entity.keys_of(scores.keys), scores.values, entity, score_name)
+        ranking.relation(scope, definition.settings.limit)
       end
     end
   end

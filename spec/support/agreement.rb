@@ -4,7 +4,6 @@
 module Agreement
   # { id => [[id, score], ...] } as stored.
   def stored(part)
-    store = Recommendable::Registry.all.first.store(nil)
     store.lists.page(part, token: nil).transform_values { Recommendable::Native.unpack(_1).transpose }
   end
 

@@ -44,7 +44,11 @@ module Library
     rate((1..books).to_h { |user| [user, (1..user).index_with(5)] })
   end
 
-  def status = Recommendable::Status.all.join("\n")
+  def definition = Recommendable::Definition::Registry.all.first
+
+  def store = Recommendable::Target.new(definition, nil).store
+
+  def status = Recommendable::Operations::StatusReport.all.join("\n")
 
   def book(id) = Book.unscoped.find(id)
 

@@ -24,7 +24,8 @@ module Orders
   def buy(rows)
     first = Order.maximum(:id).to_i + 1
     orders = rows.map { |customer, _, _, time| [customer, time] }.uniq.each.with_index(first).to_h
-    (rows.filter_map(&:first).uniq - Customer.ids).each_slice(1000) { |ids| Customer.insert_all(ids.map { { id: _1 } }) }
+    customers = rows.filter_map(&:first).uniq - Customer.ids
+    customers.each_slice(1000) { |ids| Customer.insert_all(ids.map { { id: _1 } }) }
     (rows.map(&:second).uniq - Product.ids).each_slice(1000) { |ids| Product.insert_all(ids.map { { id: _1 } }) }
     Order.insert_all(orders.map { |(customer_id, created_at), id| { id:, customer_id:, created_at: } })
     rows.each_slice(20_000) do |slice|

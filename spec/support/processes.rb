@@ -5,7 +5,7 @@ require "timeout"
 # Real child processes, for faults that cannot be staged within one.
 module Processes
   # Follows a recompute with a block.
-  class Watcher < Recommendable::Reporters::Quiet
+  class Watcher < Recommendable::Recompute::SilentReporter
     def initialize(&block)
       super()
       @block = block

@@ -18,8 +18,10 @@ module Recommendable
         false
       end
 
+      # A misdeclared recommender has none, and is left to recommendable:status.
       def targets
-        @targets ||= Target.each(Registry.all, Tenancy::ALL).select do |target|
+        on_error = ->(_name, error) { raise error unless error.is_a?(OptionError) }
+        @targets ||= Target.each(Definition::Registry.all, on_error:).select do |target|
           !by_tenant? || @rule.call(@request, target.tenant) == true
         end
       end

@@ -1,15 +1,20 @@
 # frozen_string_literal: true
 
+require "action_controller"
+require "action_view"
+
 module Recommendable
   module Dashboard
     # Checks who is asking, finds the recommender and tenant that they ask about, and renders a page.
     class Controller < ActionController::Base
       TARGETS_A_PAGE = 20
-      STYLE = File.read("#{__dir__}/style.css").freeze
       HEADERS = {
-        "Content-Security-Policy" => "default-src 'none'; style-src 'sha256-#{Digest::SHA256.base64digest(STYLE)}'; " \
-                                     "img-src data:; form-action 'self'; frame-ancestors 'none'",
-        "Cache-Control" => "no-store", "X-Robots-Tag" => "noindex"
+        "Content-Security-Policy" => [
+          "default-src 'none'", "style-src 'sha256-#{Digest::SHA256.base64digest(Helpers::STYLE)}'",
+          "img-src data:", "form-action 'self'", "frame-ancestors 'none'"
+        ].join("; "),
+        "Cache-Control" => "no-store",
+        "X-Robots-Tag" => "noindex"
       }.freeze
 
       def self.controller_path = "recommendable"
@@ -26,15 +31,17 @@ module Recommendable
       def overview
         @page = param(:page).to_i.clamp(0, @targets.size / TARGETS_A_PAGE)
         @more = @targets.size > (@page + 1) * TARGETS_A_PAGE
-        @statuses = @targets[@page * TARGETS_A_PAGE, TARGETS_A_PAGE].map { |one| one.enter { Status.new(one) } }
+        @statuses = @targets[@page * TARGETS_A_PAGE, TARGETS_A_PAGE].map do |target|
+          target.enter { Operations::StatusReport.new(target) }
+        end
         show
       end
 
       def explore
         @explorer = Explorer.new(@target)
-        @side = @explorer.side(param(:side))
+        @entity = @explorer.entity(param(:side))
         @query = param(:q).strip
-        @records = param(:id).empty? ? @explorer.search(@side, @query) : @explorer.find(@side, param(:id))
+        @records = param(:id).empty? ? @explorer.search(@entity, @query) : @explorer.find(@entity, param(:id))
         show
       end
 
@@ -59,17 +66,20 @@ module Recommendable
         @targets = access.targets
       end
 
-      def forbid = render(plain: "Closed. Say who may enter with Recommendable.config.dashboard_access.", status: 403)
-
-      def on_target(&page)
-        @target = param(:target).empty? ? @targets.first : @targets.find { _1.to_s == param(:target) }
-        return say("There is no such recommender.", 404) unless @target
-
-        with_tenant = Recommendable.config.with_tenant if @target.recommender.options[:tenant]
-        @target.enter { with_tenant ? with_tenant.call(@target.tenant, &page) : Tenancy.lifting(&page) }
+      def forbid
+        render plain: "Closed. Say who may enter with Recommendable.config.dashboard_access.", status: 403
       end
 
-      def param(name) = params[name].then { _1.is_a?(String) ? _1.delete("\0") : "" }
+      def on_target(&page)
+        wanted = param(:target)
+        @target = wanted.empty? ? @targets.first : @targets.find { |target| target.to_s == wanted }
+        return say("There is no such recommender.", 404) unless @target
+
+        switch = @target.tenancy.switch
+        @target.enter { switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page) }
+      end
+
+      def param(name) = params[name].is_a?(String) ? params[name].delete("\0") : ""
 
       def show = render(action_name, formats: :html)
 

@@ -9,67 +9,83 @@ module Recommendable
       REASONS = 3
 
       def initialize(target)
-        @recommender = target.recommender
-        @tenant = target.store.tenant
+        @target = target
+        @schema = target.schema
         @source = target.source
       end
 
-      def sides = [@recommender.items, @recommender.users].compact
+      def entities = @schema.entities.reverse
 
-      def side(name) = sides.find { _1.name.to_s == name } || sides.first
+      def entity(side) = entities.find { |entity| entity.side.to_s == side } || entities.first
 
-      def builds?(part) = @recommender.parts.include?(part)
+      def find(entity, key)
+        return [] if entity.integer? && !key.match?(/\A-?\d+\z/)
 
-      def find(side, key)
-        return [] if side.integer? && !key.match?(/\A-?\d+\z/)
-
-        side.keys_of([key]).compact.then { side.load(own(side), _1).values }
+        entity.load(own_records(entity), entity.keys_of([key]).compact).values
       end
 
-      # By key or by part of a name. With no words, some to start from.
-      def search(side, words)
-        records = own(side).order(side.key).limit(ROWS)
-        return (side.name == :items && leading(ROWS).presence) || records.to_a if words.empty?
+      # Looks by key or by part of a name. With no words, it gives some to start from.
+      def search(entity, words)
+        records = own_records(entity).order(entity.key).limit(ROWS)
+        return find(entity, words) | named(records, words) unless words.empty?
 
-        pattern = "%#{side.model.sanitize_sql_like(words, "!")}%"
-        name = NAMES.find { %i[string text citext].include?(side.model.columns_hash[_1]&.type) }
-        find(side, words) | (name ? records.where(side.model.arel_table[name].matches(pattern, "!")).to_a : [])
+        leading = entity.side == :items ? leading_items(ROWS) : []
+        leading.presence || records.to_a
       end
 
-      def leading(count) = builds?(:recommendations) ? read(:popular_items, @recommender.item_model).first(count) : []
+      def leading_items(count)
+        builds?(:recommendations) ? read(:popular_items, @schema.item_model).first(count) : []
+      end
 
-      def neighbors(side, record) = builds?(side.list) ? read(side.list, record).first(ROWS) : []
+      def neighbors(entity, record)
+        builds?(entity.similar_part) ? read(entity.similar_part, record).first(ROWS) : []
+      end
 
-      # The number of a user's ratings, and the highest of them as { item => score }.
+      # Returns the number of a user's ratings, and the highest of them as { item => score }.
       def history(user)
-        ratings = Source::Neighborhood.new(@source, @recommender.users).ratings(@recommender.users.key_of(user))
-        [ratings.size, @recommender.items.by_record(@source.records(@recommender.items), ratings.first(ROWS).to_h)]
+        key = @schema.users.key_of(user)
+        ratings = Source::Reader.new(@source).of(@schema.users, [key]).to_lists(-Float::INFINITY)[key]
+        [ratings.size, @schema.items.by_record(@source.records(@schema.item_model), ratings.first(ROWS).to_h)]
       end
 
-      # { item => the user's own items that did most for it }
+      # Returns { item => the user's own items that did most for it }
       def recommendations(user)
         return {} unless builds?(:recommendations)
 
         read(:recommended_items, user).to_a.index_with do |item|
-          read(:explain_recommendation, user, item).select { |_, share| share.positive? }.keys.first(REASONS)
+          shares = read(:explain_recommendation, user, item)
+          shares.select { |_own, share| share.positive? }.keys.first(REASONS)
         end
       end
 
       private
 
-      # Of a table that all tenants share, only the records that are in this one's ratings.
-      def own(side)
-        records = @source.records(side)
-        return records if @recommender.tenancy.then { _1.column.nil? || _1.divides?(side.model) }
+      def builds?(part) = @target.definition.parts.include?(part)
 
-        rated = @source.queries.map do |query|
-          column, key = (side.name == :users ? query.user : query.item).beside(side)
-          key.in(query.relation.select(column).arel)
+      def named(records, words)
+        model = records.klass
+        name = NAMES.find { |column| %i[string text citext].include?(model.columns_hash[column]&.type) }
+        return [] unless name
+
+        pattern = "%#{model.sanitize_sql_like(words, "!")}%"
+        records.where(model.arel_table[name].matches(pattern, "!")).to_a
+      end
+
+      # Of a table that all tenants share, only the records that are in this one's ratings.
+      def own_records(entity)
+        records = @source.records(entity.model)
+        return records if @target.tenancy.column.nil? || @target.tenancy.divides?(entity.model)
+
+        rated = @source.signals.map do |rows|
+          pointer, key = entity.comparable(entity.side == :users ? rows.user : rows.item)
+          key.in(rows.relation.select(pointer).arel)
         end
         records.where(rated.inject(:or))
       end
 
-      def read(operation, *arguments) = @recommender.read(operation, *arguments, tenant: @tenant)
+      def read(operation, *arguments)
+        Reads.call(@target.definition, operation, *arguments, tenant: @target.store.tenant)
+      end
     end
   end
 end

@@ -2,23 +2,28 @@
 
 module Recommendable
   class Recompute
-    # Starts a build that jobs will finish: stores the ratings packed, and enqueues a job for each task.
+    # Starts a build that jobs will finish: stores the ratings packed, and has a job enqueued for each task.
     class Dispatch
       # Seconds to wait for an earlier build's jobs. On a slow queue, a new build would only wait as long.
       PATIENCE = 6 * 3600
 
-      def initialize(target)
+      def initialize(target, force: false)
         @target = target
-        @recommender = target.recommender
+        @settings = target.settings
+        @parts = target.definition.parts
+        @guard = Guard.new(target, force:)
       end
 
-      def run(job: nil, force: false)
+      # Yields the build's token and each task's number, for the block to enqueue its job.
+      def run(job: nil)
         Store::Lease.hold(@target.store, job:, patience: PATIENCE) do |lease|
-          output = Output.new(lease, Reporters::Quiet.new, (Guard.new(@target) unless force))
-          InMemory.reading(@target.source, output) { prepare(_1, output) }
-          tasks = searches.flat_map { shards(_1) } + others.map { { parts: _1 } }
-          details = output.details.merge(**@recommender.fingerprint.to_h, tasks:)
-          lease.hand_over(details) { tasks.each_index { enqueue(lease.token, _1) } }
+          output = Output.new(lease, guard: @guard)
+          InMemory.reading(@target.source, output) { |engine| store_input(engine, output) }
+
+          tasks = search_tasks + other_tasks
+          lease.hand_over({ **output.details, **@target.fingerprint.to_h, tasks: }) do
+            tasks.each_index { |number| yield lease.token, number }
+          end
         end
       ensure
         # A failure must not leave the snapshot behind.
@@ -27,28 +32,33 @@ module Recommendable
 
       private
 
-      def enqueue(token, number)
-        ShardJob.perform_later(*@target.arguments, token, number) or raise Error, "the queue did not take a job"
-      end
-
       # Partitions are planned here, since floats could differ between the workers' CPUs.
-      def prepare(engine, output)
-        output.bytes(Task::SNAPSHOT, engine.snapshot)
-        searches.each { |part| engine.partition(part)&.then { output.bytes(Task.partition(part), _1.dump) } }
+      def store_input(engine, output)
+        output.add_bytes(Task::SNAPSHOT, engine.snapshot)
+        searches.each do |part|
+          partition = engine.partition(part)
+          output.add_bytes(Task.partition_kind(part), partition.dump) if partition
+        end
       end
 
-      # Lists that draw on content or on prototypes are made whole, by one job.
+      # Similar items that draw on content or on prototypes are made whole, by one job.
       def searches
-        whole = @recommender.fields.any? || @recommender.settings[:prototypes] ? [:similar_items] : []
-        @recommender.parts & (Parts::SIMILAR - whole)
+        searches = @parts & Options::Parts::SIMILAR
+        @target.definition.content.any? || @settings.prototypes ? searches - [:similar_items] : searches
       end
 
-      def shards(part) = Array.new(@recommender.shards) { { parts: [part], shard: [_1, @recommender.shards] } }
+      def search_tasks
+        count = @settings.shards
+        searches.flat_map do |part|
+          Array.new(count) { |number| { parts: [part], share: [number, count] } }
+        end
+      end
 
-      # Vectors and clusters share one SVD.
-      def others
-        embedded, single = (@recommender.parts - searches).partition { (Parts::VECTORS + Parts::CLUSTERS).include?(_1) }
-        [*single.map { [_1] }, embedded].reject(&:empty?)
+      # Vectors and clusters share one SVD, and so one task.
+      def other_tasks
+        embedded = @parts & (Options::Parts::VECTORS + Options::Parts::CLUSTERS)
+        tasks = (@parts - searches - embedded).map { |part| { parts: [part] } }
+        embedded.empty? ? tasks : tasks << { parts: embedded }
       end
     end
   end

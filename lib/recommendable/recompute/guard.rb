@@ -10,35 +10,35 @@ module Recommendable
       SAMPLED_TENANTS = 20
       ADVICE = "The last good build is still serving. If the loss is meant, pass FORCE=1 or force: true"
 
-      def self.halved?(before, now) = before >= PROTECTED && 2 * now < before
-
-      def initialize(target)
+      def initialize(target, force:)
         @target = target
-        @recommender = target.recommender
+        @force = force
       end
 
       # Takes the counts of what has been read for a new build.
       def check(counts)
-        build = serving_build or return
-        unit = @recommender.content_alone? ? :items : :ratings
+        build = serving_build unless @force
+        return unless build
+
+        unit = @target.definition.content_alone? ? :items : :ratings
         before = build.counts.fetch(unit, 0)
         now = counts.fetch(unit)
         return if 2 * now >= before
         return unless before >= PROTECTED || all_tenants_gutted?
 
-        raise LossError, "#{@target} would go from #{Summary.number(before)} #{unit} to #{Summary.number(now)}" \
-                         "#{skipped(counts)}. #{ADVICE}"
+        raise LossError, "#{@target} would go from #{Wording.number(before)} #{unit} " \
+                         "to #{Wording.number(now)}#{skipped(counts)}. #{ADVICE}"
       end
 
       private
 
       def serving_build
         store = @target.store
-        store.write { store.builds.active || Predecessor.new(@recommender, store).renamed&.builds&.active }
+        store.tables.write { store.builds.active || @target.predecessor.renamed&.builds&.active }
       end
 
       def skipped(counts)
-        reasons = Summary.reasons(counts)
+        reasons = Store::Build.skip_reasons(counts)
         ", with rows skipped: #{reasons.join(", ")}" if reasons.any?
       end
 
@@ -49,7 +49,7 @@ module Recommendable
 
         sample = builds.each_slice(builds.size.fdiv(SAMPLED_TENANTS).ceil).map(&:first)
         before = sample.sum { |build| build.ratings + build.counts.fetch(:duplicates, 0) }
-        now = sample.sum { |build| Source.new(@recommender, @recommender.tenancy.select(build.tenant).first).count }
+        now = sample.sum { |build| @target.for_tenant(build.tenant).source.count }
         2 * now < before
       end
     end

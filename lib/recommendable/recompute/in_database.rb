@@ -6,58 +6,61 @@ module Recommendable
     class InDatabase
       def initialize(source, output)
         @source = source
-        @recommender = source.recommender
+        @schema = source.schema
+        @parts = source.definition.parts
         @output = output
       end
 
-      def make
+      def make_all
         @source.for_everyone do
-          @rated = Source::Rated.new(@source)
-          totals = @output.phase(:count) { count }
-          similar = neighbors(:similar_items) if wanted?(:similar_items)
-          @output.model(:recommendations, ranker(totals, similar)) if wanted?(:recommendations)
-          @output.lists(:similar_items, similar) if wanted?(:similar_items)
-          @output.lists(:similar_users, neighbors(:similar_users)) if wanted?(:similar_users)
+          @ratings = SqlEngine::Ratings.new(@source)
+          totals = @output.phase(:count) { describe_ratings }
+          similar = neighbors(@schema.items, :similar_items) if @parts.include?(:similar_items)
+
+          make_ranker(totals, similar) if @parts.include?(:recommendations)
+          @output.add_lists(:similar_items, similar) if similar
+          make_similar_users if @parts.include?(:similar_users)
         end
-      rescue Adapters::Oversized => e
-        raise LimitError, "each statement of engine: :sql reads all ratings, and one was cut short (#{e.message}). " \
-                          "Allow it more time, or use the native engine"
+      rescue Database::Oversized => e
+        raise LimitError, "each statement of engine: :sql reads all ratings, and one was cut short " \
+                          "(#{e.message}). Allow it more time, or use the native engine"
       end
 
       private
 
-      def wanted?(part) = @recommender.parts.include?(part)
-
-      def by_lists? = @recommender.settings[:algorithm] == :item_knn
-
       # Returns the items' totals.
-      def count
-        sides = { users: @recommender.users, items: @recommender.items }
-        keys = Source::Reader.new(@source).fill(**sides) { nil }
-        totals = sides.transform_values { Native::Totals.of_batch(keys, _1.name, *@rated.totals(_1)) }
-        least = @recommender.settings[:min_overlap]
-        @output.counted(@rated.counts)
-        @output.note(scale: @rated.scale, health: totals.transform_values(&:spread))
-        @output.note(too_few: totals.transform_values { |own| own.too_few(least) })
+      def describe_ratings
+        @output.counted(@ratings.counts)
+        entities = @schema.entities.index_by(&:side)
+        keys = Source::Reader.new(@source).fill(**entities) { nil }
+        totals = entities.transform_values do |entity|
+          Native::Totals.of_batch(keys, entity.side, *@ratings.totals(entity))
+        end
+
+        too_few = totals.transform_values { |own| own.too_few(@source.settings.min_overlap) }
+        @output.note(scale: @ratings.scale, health: totals.transform_values(&:spread), too_few:)
         totals[:items]
       end
 
-      def neighbors(part, list: part)
-        join = Source::SelfJoin.new(@source, @rated, @recommender.side(part), list)
-        @output.note(searches: { part => { search: "exact", recall: 1.0 } })
-        rows = @output.phase(part) { join.rows(&_1) }
-        rows.to_lists(@recommender.settings[:min_score])
-      ensure
-        rows&.release
+      def make_similar_users = @output.add_lists(:similar_users, neighbors(@schema.users, :similar_users))
+
+      def make_ranker(totals, similar)
+        lists = lists_to_recommend_by(similar) if @source.settings.algorithm == :item_knn
+        ranker = @output.phase(:recommendations) { Native::Ranker.from_totals(totals, lists, @ratings.scale) }
+        @output.add_model(:recommendations, ranker)
       end
 
-      def ranker(totals, similar)
-        if by_lists? && (similar.nil? || @recommender.options[:candidates].is_a?(Hash))
-          similar = neighbors(:similar_items, list: :recommended_items)
-        end
-        @output.phase(:recommendations) do
-          Native::Ranker.from_totals(totals, (similar if by_lists?), @rated.scale)
-        end
+      def lists_to_recommend_by(similar)
+        return similar if similar && @schema.candidates.same?(:similar_items, :recommended_items)
+
+        neighbors(@schema.items, :recommended_items)
+      end
+
+      def neighbors(entity, list)
+        part = entity.similar_part
+        @output.note(searches: { part => { search: "exact", recall: 1.0 } }) if list == part
+        join = SqlEngine::SelfJoin.new(@source, @ratings, entity, list)
+        @output.phase(part) { |progress| join.lists(&progress) }
       end
     end
   end

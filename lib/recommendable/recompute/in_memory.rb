@@ -4,17 +4,22 @@ module Recommendable
   class Recompute
     # The native engine: makes the parts of a build from a dataset.
     class InMemory
+      SIDES = %i[users items].freeze
+
       class << self
+        # Reads the source, and yields an engine for its ratings.
         def reading(source, output)
-          with(output.phase(:read) { source.dataset(&_1) }, source, output) do |engine|
-            engine.describe
+          dataset = output.phase(:read) { |progress| source.dataset(&progress) }
+          with(dataset, source, output) do |engine|
+            engine.describe_ratings
             yield engine
           end
         end
 
         # Yields an engine, and then frees the dataset.
         def with(dataset, source, output)
-          yield engine = new(dataset, source, output)
+          engine = new(dataset, source, output)
+          yield engine
         ensure
           engine&.release
         end
@@ -23,73 +28,90 @@ module Recommendable
       def initialize(dataset, source, output)
         @dataset = dataset
         @source = source
-        @settings = Options.native(source.recommender.settings)
-        @fitter = Fitter.new(dataset, @settings)
+        @settings = source.settings
+        @fitter = Fitting::Fitter.new(dataset, @settings)
         @output = output
       end
 
-      def describe
+      def describe_ratings
         @output.counted(@dataset.counts)
-        @output.note(scale: @fitter.scale, health: %i[users items].index_with { @dataset.spread(_1) })
-        @output.note(too_few: %i[users items].index_with { @dataset.too_few(_1, @settings[:min_overlap]) })
+        health = SIDES.index_with { |side| @dataset.spread(side) }
+        too_few = SIDES.index_with { |side| @dataset.too_few(side, @settings.min_overlap) }
+        @output.note(scale: @fitter.scale, health:, too_few:)
       end
 
+      def make_all = @source.definition.parts.each { |part| make(part) }
+
       def make(part)
-        @output.phase(:prototypes) { @fitter.teachers(&_1) } if @settings[:prototypes] && part != :similar_users
+        choose_prototypes if @settings.prototypes && part != :similar_users
+
         case part
-        in :similar_items | :similar_users then neighbors(part, partition: partition(part))
-        in :recommendations then @output.model(part, ranker)
-        in :predictions then @output.model(part, @output.phase(part) { @fitter.predictor(&_1) })
-        in :item_vectors | :user_vectors then @output.lists(part, embedding.lists(Parts.side(part)))
-        in :item_clusters | :user_clusters then clusters(part)
+        in :similar_items | :similar_users then make_neighbors(part, partition: partition(part))
+        in :recommendations then make_ranker
+        in :predictions then make_predictor
+        in :item_vectors | :user_vectors then make_vectors(part)
+        in :item_clusters | :user_clusters then make_clusters(part)
         end
       end
 
       # Decides how a part is searched. Nil stands for an exact search.
       def partition(part)
-        partition = @output.phase(part) { @fitter.partition(Parts.side(part), &_1) }
+        partition = @output.phase(part) { |progress| @fitter.partition(Options::Parts.side(part), &progress) }
         search = { search: partition ? "partitioned" : "exact", recall: partition&.recall || 1.0 }
-        partition.tap { @output.note(searches: { part => search }) }
+        @output.note(searches: { part => search })
+        partition
       end
 
-      def neighbors(part, **scope)
+      def make_neighbors(part, partition:, share: nil)
+        side = Options::Parts.side(part)
         lists = @output.phase(part) do |progress|
-          @fitter.neighbors(Parts.side(part), eligible: eligible(part, part), **scope, &progress)
+          @fitter.neighbors(side, partition:, share:, eligible: eligible(part, side), &progress)
         end
-        if part == :similar_items && @settings[:min_overlap] == 1
-          @output.note(health: { one_rater: @fitter.teachers.resting_on_one_rater(lists, @settings) })
+        if side == :items && @settings.min_overlap == 1
+          @output.note(health: { one_rater: @fitter.resting_on_one_rater(lists) })
         end
-        @output.lists(part, lists)
+        @output.add_lists(part, lists)
       end
 
-      def snapshot = @output.phase(:write) { @dataset.dump(@settings, &_1) }
+      def snapshot = @output.phase(:write) { |progress| @dataset.dump(@settings.to_native, &progress) }
 
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
 
+      def choose_prototypes = @output.phase(:prototypes) { |progress| @fitter.teaching_ratings(&progress) }
+
       # Who to follow is counted when it is asked for, so only the filler is built.
-      def ranker
-        algorithm = @settings[:algorithm] == :friends_of_friends ? :popular : @settings[:algorithm]
-        @output.phase(:recommendations) do |progress|
-          @fitter.ranker(algorithm:, eligible: eligible(:recommended_items, :similar_items), &progress)
+      def make_ranker
+        algorithm = @settings.friends_of_friends? ? :popular : @settings.algorithm
+        ranker = @output.phase(:recommendations) do |progress|
+          @fitter.ranker(algorithm:, eligible: eligible(:recommended_items, :items), &progress)
         end
+        @output.add_model(:recommendations, ranker)
       end
 
-      def eligible(list, part)
-        return unless @source.recommender.options[:candidates]
-
-        @source.for_everyone { @source.eligible(list, @source.recommender.side(part)) }
+      def make_predictor
+        predictor = @output.phase(:predictions) { |progress| @fitter.predictor(&progress) }
+        @output.add_model(:predictions, predictor)
       end
 
-      def clusters(part)
+      def make_vectors(part) = @output.add_lists(part, embedding.lists(Options::Parts.side(part)))
+
+      def make_clusters(part)
         vectors = embedding
-        assignments, members = @output.phase(part) { vectors.clusters(Parts.side(part), @settings, &_1) }
-        @output.lists(part, assignments)
-        @output.write_lists(Store::Lists.members(part), members)
+        assignments, members = @output.phase(part) do |progress|
+          vectors.clusters(Options::Parts.side(part), @settings.to_native, &progress)
+        end
+        @output.add_lists(part, assignments)
+        @output.add_members(part, members)
       end
 
-      def embedding = @embedding ||= @output.phase(:vectors) { @fitter.embedding(&_1) }
+      def embedding = @embedding ||= @output.phase(:vectors) { |progress| @fitter.embedding(&progress) }
+
+      def eligible(list, side)
+        schema = @source.schema
+        @source.for_everyone { @source.eligible(list, schema.entity(side)) } if schema.candidates.any?
+      end
     end
   end
 end

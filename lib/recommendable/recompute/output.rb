@@ -2,21 +2,23 @@
 
 module Recommendable
   class Recompute
-    # Where an engine puts what it makes: lists and models go to the store, and figures into the build's details.
+    # Where an engine puts what it makes: lists and models in the store, and figures in the build's details.
     class Output
       # Lists are written this many bytes at a time, each time in a short transaction.
       WRITE_BYTES = 1_000_000
 
       # Figures that two sets of details both have are added up.
-      def self.combine(details, more) = details.deep_merge(more) { |_, own, other| own && other && (own + other) }
+      def self.combine(details, more)
+        details.deep_merge(more) { |_name, own, other| own && other && (own + other) }
+      end
 
       attr_reader :details
 
       # +writer+ holds the right to write: a Store::Lease, or a Store::Claim.
-      def initialize(writer, reporter, guard = nil)
-        @guard = guard
+      def initialize(writer, reporter: SilentReporter.new, guard: nil)
         @writer = writer
         @reporter = reporter
+        @guard = guard
         @details = {}
       end
 
@@ -36,29 +38,43 @@ module Recommendable
           @reporter.progress(name, fraction)
         end
         progress.call(0.0)
-        yield(progress).tap { note(timings: { name => Process.clock_gettime(Process::CLOCK_MONOTONIC) - started }) }
+
+        result = yield progress
+        note(timings: { name => Process.clock_gettime(Process::CLOCK_MONOTONIC) - started })
+        result
       end
 
-      # Each of these frees what it is given.
-      def lists(part, lists) = note(lists: { part => write_lists(part, lists) })
+      # Each of these writes what it is given, and then frees it.
 
-      def model(part, model)
-        bytes(part, model.dump)
-        counts = model.try(:shelves).to_a.each_with_index.map { |lists, n| write_lists(Store::Models.shelf(n), lists) }
+      def add_lists(part, lists) = note(lists: { part => write_lists(part, lists) })
+
+      def add_members(part, lists) = write_lists(Store::ListRows.members(part), lists)
+
+      def add_model(part, model)
+        add_bytes(part, model.dump)
+        counts = model.try(:stored_lists).to_h.map { |kind, lists| write_lists(kind, lists) }
         note(lists: { part => counts.first })
       ensure
         model.release
       end
 
-      def bytes(kind, bytes) = phase(:write) { Store::Lists.chunks(bytes) { @writer.add_lists(kind, [_1]) } }
+      def add_bytes(kind, bytes)
+        phase(:write) do
+          Store::ListRows.each_chunk(bytes) { |chunk| @writer.add_lists(kind, [chunk]) }
+        end
+      end
+
+      private
 
       # Returns their number.
       def write_lists(kind, lists)
-        total, written = lists.size, 0
+        total = lists.size
+        written = 0
         phase(:write) do |progress|
           lists.each_packed(WRITE_BYTES) do |rows|
             @writer.add_lists(kind, rows)
-            progress.call((written += rows.size).fdiv(total))
+            written += rows.size
+            progress.call(written.fdiv(total))
           end
         end
         total

@@ -2,12 +2,12 @@
 
 module Recommendable
   class Recompute
-    # One job's share of a build, made from the snapshot. It may be run any number of times, even at once. Whichever
-    # task ends last switches the build.
+    # One job's share of a build, made from the snapshot. It may be run any number of times, even at once.
+    # Whichever task ends last switches the build.
     class Task
       SNAPSHOT = :snapshot
 
-      def self.partition(part) = :"partition_#{Parts.side(part)}"
+      def self.partition_kind(part) = :"partition_#{Options::Parts.side(part)}"
 
       def initialize(target, token, number)
         @target = target
@@ -18,8 +18,8 @@ module Recommendable
         @claim.take { |task, options| make(task, options) }
         return unless @claim.all_done?
 
-        build = @claim.publish { clean_up(_1) }
-        Recompute.announce(@target) { build }
+        build = @claim.publish { |running| finish(running) }
+        Announcement.around(@target) { build }
       rescue Store::Claim::Lost
         nil
       end
@@ -31,31 +31,43 @@ module Recommendable
 
       private
 
+      # Returns the task's details.
       def make(task, options)
-        recommender, output = @target.recommender, Output.new(@claim, Reporters::Quiet.new)
-        raise OptionError, "the build began with other options" if options != recommender.fingerprint.options
+        raise OptionError, "the build began with other options" if options != @target.fingerprint.options
 
-        InMemory.with(output.phase(:load) { load(&_1) }, @target.source, output) do |engine|
+        output = Output.new(@claim)
+        dataset = output.phase(:load) { |progress| load_snapshot(&progress) }
+        InMemory.with(dataset, @target.source, output) do |engine|
           task[:parts].map(&:to_sym).each do |part|
-            task[:shard] ? engine.neighbors(part, shard: task[:shard], partition: partition(part)) : engine.make(part)
+            if task[:share]
+              engine.make_neighbors(part, share: task[:share], partition: load_partition(part))
+            else
+              engine.make(part)
+            end
           end
         end
         output.details
       end
 
-      def load(&progress)
+      def load_snapshot(&progress)
         bytes = @claim.bytes(SNAPSHOT)
-        Native::Dataset.load(bytes, Options.native({}), &progress).tap { bytes.clear }
+        Native::Dataset.load(bytes, Recommendable.config.to_native, &progress)
+      ensure
+        bytes&.clear
       end
 
-      def partition(part) = @claim.bytes(Task.partition(part)).presence&.then { Native::Partition.load(_1) }
+      def load_partition(part)
+        bytes = @claim.bytes(Task.partition_kind(part))
+        Native::Partition.load(bytes) unless bytes.empty?
+      end
 
-      # The snapshot holds every rating, and must not outlive the work.
-      def clean_up(build)
-        kinds = [SNAPSHOT, *Parts::SIMILAR.map { Task.partition(_1) }]
-        kinds.each { |kind| @target.store.lists.delete(build.id, kind) { nil } }
+      # Returns the build's final details. The snapshot holds every rating, and must not outlive the work.
+      def finish(build)
+        partitions = Options::Parts::SIMILAR.map { |part| Task.partition_kind(part) }
+        [SNAPSHOT, *partitions].each { |kind| @target.store.lists.delete(build.id, kind) }
+
         details = build.details.except(:tasks, *Store::Lease::HOLDER)
-        build.tasks.pluck(:done).inject(details) { Output.combine(_1, _2) }
+        build.tasks.inject(details) { |all, task| Output.combine(all, task[:done]) }
       end
     end
   end

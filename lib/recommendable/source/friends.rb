@@ -2,42 +2,38 @@
 
 module Recommendable
   class Source
-    # Who is followed by the people that someone follows, counted by the database from the rows as they are now.
+    # Who is followed by some friends, counted by the database from the rows as they are now.
     class Friends
-      def initialize(source)
-        source.require_joinable("algorithm: :friends_of_friends")
-        @min_overlap = source.recommender.settings[:min_friends]
-        @query = source.queries.first
-        @side = source.recommender.items
-        @people = source.records(@side)
-      end
+      # The friends are those whom a +user+ follows, or else the people with some +keys+.
+      def initialize(source, user: nil, keys: nil)
+        source.schema.require_joinable("algorithm: :friends_of_friends")
+        @rows = source.signals.first
+        @people = source.schema.items
+        @min_friends = source.settings.min_friends
 
-      # Takes the friends to be those whom a user follows.
-      def of(user) = among(follows.where(@query.user.in([user])).select(@query.item.as_key(@side)).arel)
-
-      # Takes them to be some keys, or a subquery of them.
-      def among(friends)
-        @rows = follows.where(@query.user.among(@side, @people.where(@side.attribute.in(friends))))
-        self
+        keys ||= follows.where(@rows.user.in([user])).select(@people.as_key(@rows.item)).arel
+        friends = source.records(@people.model).where(@people.attribute.in(keys))
+        @their_follows = follows.where(@people.points_into(@rows.user, friends))
       end
 
       # A batch of people, each with how many of the friends follow them.
       def counts
-        fields = [@query.item, Field.new(@query.user.node.count(true), :integer)]
-        groups = @rows.group(@query.item.node).having(fields.last.node.gteq(@min_overlap))
-        Batches.whole(@query.derive(groups, fields), Field.derived(fields))
+        followers = Database::Expression.new(@rows.user.node.count(true), :integer)
+        selected = [@rows.item, followers]
+        groups = @their_follows.group(@rows.item.node).having(followers.node.gteq(@min_friends))
+        Database::Batches.whole(@rows.derive(groups, selected), Database::Expression.derived(selected))
       end
 
       # The keys of the friends who follow one person, in order.
       def following(person)
-        keys = @side.keys_of(@rows.where(@query.item.in([person])).distinct.pluck(@query.user.node))
-        keys.size < @min_overlap ? [] : keys.sort
+        keys = @their_follows.where(@rows.item.in([person])).distinct.pluck(@rows.user.node)
+        keys.size < @min_friends ? [] : @people.keys_of(keys).sort
       end
 
       private
 
       # Following oneself makes nobody a friend.
-      def follows = @query.relation.where(@query.user.as_key(@side).not_eq(@query.item.as_key(@side)))
+      def follows = @rows.relation.where(@people.as_key(@rows.user).not_eq(@people.as_key(@rows.item)))
     end
   end
 end

@@ -4,22 +4,27 @@ require "securerandom"
 
 module Recommendable
   class Source
-    # The statements that read one user's ratings. Writing them takes longer than running them, so they have a blank
-    # for the user, and can be kept.
+    # The statements that read one user's ratings. Writing them takes longer than running them, so they are
+    # written once, around a blank for the user.
     class History
       BLANK = "user_#{SecureRandom.hex(8)}".freeze
 
-      def initialize(queries, duplicates)
-        reads = queries.map { _1.history(Arel.sql(BLANK)) }
-        @model = reads.first.first.klass
-        @statements = reads.map { Adapters.of(@model).packed_sql(*_1) }
-        @shape = { scored: queries.first.scored?, timed: reads.first.last.size > queries.first.fields.size, duplicates: }
+      def initialize(signals, duplicates)
+        reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
+        relation, expressions = reads.first
+        @model = relation.klass
+
+        adapter = Database.adapter_of(@model)
+        @templates = reads.map { |read| adapter.packed_sql(*read).split(BLANK, -1) }
+        timed = expressions.size > signals.first.expressions.size
+        @shape = { scored: !signals.first.score.nil?, timed:, duplicates: }
       end
 
       # Scores that a model was not fitted on count +as_likes+.
       def of(user, as_likes:)
-        batches = Adapters.uncached(@model) do |connection|
-          Adapters.for(connection).read_packed(@statements.map { _1.sub(BLANK) { connection.quote(user) } })
+        batches = Database.uncached(@model) do |connection|
+          statements = @templates.map { |parts| parts.join(connection.quote(user)) }
+          Database.adapter_for(connection).read_packed(statements)
         end
         packed = batches.map(&:first).reject(&:empty?).join(",")
         Native::History.of_batch(user, packed, batches.sum(&:last), { **@shape, as_likes: })

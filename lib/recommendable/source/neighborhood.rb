@@ -2,82 +2,71 @@
 
 module Recommendable
   class Source
-    # One record's neighbors from the rows as they are now: the core's own search, on just the ratings that bear on it.
+    # One record's neighbors from the rows as they are now: the core's own search, on just the ratings that
+    # bear on it.
     class Neighborhood
-      UNCUT = { min_score: -Float::INFINITY, item_neighbors: 2**32, user_neighbors: 2**32 }.freeze
+      UNCUT = { min_score: -Float::INFINITY, neighbors: 2**32 }.freeze
       # With no build to say how scores are read, the ratings of so many users do.
       SAMPLED_USERS = 2000
 
-      def initialize(source, side, scale: nil)
-        @scale = scale
+      def initialize(source, entity, scale: nil)
         @source = source
-        @recommender = source.recommender
-        @side = side
-        @raters = [@recommender.users, @recommender.items].compact.find { !_1.equal?(side) }
+        @schema = source.schema
+        @entity = entity
+        @raters = entity.side == :users ? @schema.items : @schema.users
+        @scale = scale
         @reader = Reader.new(source)
       end
 
       # Returns [[key, score], ...]
-      def neighbors(key) = search(key, ratings_around(key), @recommender.settings)
+      def neighbors(key) = search(key, ratings_around(key), @source.settings)
 
-      # Zero for a pair that would be in no list however long.
+      # It is zero for a pair that would be in no list, however long.
       def similarity(key, other)
-        settings = @recommender.settings.merge(UNCUT)
-        search(key, ratings_of(@side, [key, other]), settings).assoc(other)&.last || 0.0
+        list = search(key, @reader.of(@entity, [key, other]), @source.settings.with(**UNCUT))
+        list.to_h.fetch(other, 0.0)
       end
-
-      # A user's own, highest first, as [[key, score], ...]
-      def ratings(user) = ratings_of(@side, [user]).to_lists(-Float::INFINITY)[user]
 
       private
 
       def search(key, dataset, settings)
-        dataset = Corpus.new(@source).blend(dataset, settings, only: key) if @side.name == :items
-        raters = @raters && @source.records(@raters).distinct.count(@raters.key)
-        eligible = @source.eligible(@side.list, @side)
-        lists = Fitter.new(dataset, settings.merge(prototypes: nil), scale:).neighbors(@side.name, only: key, raters:, eligible:)
-        lists[key]
+        dataset = Corpus.new(@source).blend(dataset, settings, only: key) if @entity.side == :items
+        raters = @source.records(@raters.model).distinct.count(@raters.key) if @raters
+        eligible = @source.eligible(@entity.similar_part, @entity)
+
+        Fitting::Fitter.open(dataset, settings, scale:) do |fitter|
+          fitter.neighbors_of(key, @entity.side, raters:, eligible:)
+        end
       ensure
-        [dataset, eligible, lists].compact.each(&:release)
+        [dataset, eligible].compact.each(&:release)
       end
 
       # A record's neighborhood is no fair sample of the scores.
       def scale
-        settings = @recommender.settings
-        return @scale || { kind: :picks } if @scale || !settings[:by_weight] || @recommender.content_alone?
+        return @scale if @scale || !@source.settings.by_weight? || @schema.users.nil?
 
-        users = @recommender.users.keys_of(@source.queries.flat_map { |query| query.some_users(SAMPLED_USERS) })
-        sample = ratings_of(@recommender.users, users.compact.uniq)
-        Fitter.new(sample, settings).scale
+        users = @source.signals.flat_map { |rows| rows.some_users(SAMPLED_USERS) }
+        sample = @reader.of(@schema.users, @schema.users.keys_of(users).compact.uniq)
+        Fitting::Fitter.open(sample, @source.settings, &:scale)
       ensure
         sample&.release
       end
 
-      # All ratings of each record that shares a rater with this one. Most of a table is quicker to read whole.
+      # All ratings of each record that shares a rater with this one. Most of a table is quicker read whole.
       def ratings_around(key)
-        return ratings_of(@side, []) unless @raters && @source.joinable?
+        return @reader.of(@entity, []) unless @raters && @schema.joinable?
 
-        met = ids(ratings_of(@raters, ids(ratings_of(@side, [key]), @raters)), @side)
-        met.size * 2 > @source.records(@side).count ? @reader.all : ratings_of(@side, met)
+        raters = partners(@entity, [key], @raters)
+        met = partners(@raters, raters, @entity)
+        met.size * 2 > @source.records(@entity.model).count ? @reader.all : @reader.of(@entity, met)
       end
 
-      def ids(dataset, side) = dataset.ids(side.name).tap { dataset.release }
-
-      def ratings_of(side, keys)
-        return @reader.all unless @source.joinable?
-
-        @reader.fill do |builder|
-          @source.queries.each do |query|
-            batches = Batches.new(query.fields) { rows(query, side, _1) }
-            batches.each_for(keys) { |packed, rows| builder.add_batch(packed, rows, query.scored?, false) }
-          end
-        end
-      end
-
-      def rows(query, side, keys)
-        rows = side.name == :users ? query.of_users(keys) : query.of_items(keys)
-        sides = { query.user => @recommender.users, query.item => @recommender.items }
-        sides.inject(rows) { |left, (field, own)| left.where(field.among(own, @source.records(own))) }
+      # The keys of the +others+ in the ratings of some records.
+      def partners(entity, keys, others)
+        dataset = @reader.of(entity, keys)
+        dataset.ids(others.side)
+      ensure
+        dataset&.release
       end
     end
   end

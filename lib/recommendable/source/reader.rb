@@ -9,55 +9,87 @@ module Recommendable
       # The block is told the fraction read.
       def initialize(source, &progress)
         @source = source
-        @queries = source.queries
         @progress = progress || proc {}
       end
 
       # Times cost memory, and only a split by time needs them.
       def all(timed: false)
-        fill(users: @source.recommender.users, items: @source.recommender.items) do |builder|
-          @queries.each_with_index { |query, done| add(builder, query, (query.time if timed), done) }
+        signals = @source.signals
+        fill(users: @source.schema.users, items: @source.schema.items) do |builder|
+          signals.each_with_index do |rows, done|
+            add(builder, rows, timed:) { |fraction| @progress.call((done + fraction) / signals.size) }
+          end
         end
       end
 
-      # Yields a builder. Any sides that are given are declared first, and ratings of other records are then skipped.
-      def fill(duplicates: @source.duplicates, **sides)
-        builder = Native::Builder.new(sides.any?, Recommendable.config.memory_limit)
-        sides.compact.each { |name, side| declare(builder, name, side, @source.records(side)) }
+      # All ratings of some users or items.
+      def of(entity, keys)
+        return all unless @source.schema.joinable?
+
+        fill do |builder|
+          @source.signals.each do |rows|
+            batches = Database::Batches.new(rows.expressions) do |some|
+              own = entity.side == :users ? rows.of_users(some) : rows.of_items(some)
+              @source.without_orphans(own, rows)
+            end
+            batches.each_for(keys) do |packed, count|
+              builder.add_batch(packed, count, !rows.score.nil?, false)
+            end
+          end
+        end
+      end
+
+      # A dataset that has the keys of some records, and no ratings.
+      def keys(entity, records)
+        fill { |builder| declare(builder, entity.side, entity, records) }
+      end
+
+      # Yields a builder. Any +users+ and +items+ are declared first, and ratings of others are then skipped.
+      def fill(duplicates: @source.duplicates, **entities)
+        builder = Native::Builder.new(entities.any?, Recommendable.config.memory_limit)
+        entities.compact.each { |side, entity| declare(builder, side, entity, @source.records(entity.model)) }
         yield builder
-        builder.finish(Options.native({ duplicates: })) { @progress.call(1.0) }.tap { settle_repeats(_1) }
+
+        dataset = builder.finish({ duplicates:, **Recommendable.config.to_native }) { @progress.call(1.0) }
+        settle_repeats(dataset)
+        dataset
       ensure
         builder&.release
       end
 
-      # A dataset that has the keys of some records, and no ratings.
-      def keys(side, records) = fill { |builder| declare(builder, side.name, side, records) }
-
       private
 
       # Reading the keys apart gives N, and spares each batch a join to find the ratings of deleted records.
-      def declare(builder, name, side, records)
-        Batches.new([side.field]) { records.where(_1) }.each(side.attribute, records) do |keys, rows|
-          builder.declare(name, keys, rows)
+      def declare(builder, side, entity, records)
+        batches = Database::Batches.new([entity.expression]) { |range| records.where(range) }
+        batches.each(entity.attribute, records) do |keys, count|
+          builder.declare(side, keys, count)
           @progress.call(0.0)
         end
       end
 
-      def add(builder, query, time, done)
-        Batches.new([*query.fields, time].compact) { query.relation(_1) }.each(*query.ranges) do |packed, rows, part|
-          builder.add_batch(packed, rows, query.scored?, !time.nil?)
-          @progress.call((done + part) / @queries.size)
+      def add(builder, rows, timed:)
+        time = rows.time if timed
+        batches = Database::Batches.new([*rows.expressions, *time]) { |range| rows.relation(range) }
+        batches.each(*rows.ranges) do |packed, count, fraction|
+          builder.add_batch(packed, count, !rows.score.nil?, !time.nil?)
+          yield fraction
         end
       end
 
-      # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read with one.
+      # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read
+      # with one.
       def settle_repeats(dataset)
-        query = @queries.find(&:recency) or return
+        rows = @source.signals.find(&:recency)
+        return unless rows
 
         dataset.undecided_users.each_slice(USERS_AT_A_TIME) do |users|
           builder = Native::Builder.new(false, Recommendable.config.memory_limit)
-          Batches.halving(users) { builder.add_batch(*Batches.whole(*query.repeats(_1)), query.scored?, true) }
-          dataset.amend(builder.finish(Options.native({ duplicates: @source.duplicates })))
+          Database::Batches.halving(users) do |some|
+            packed, count = Database::Batches.whole(*rows.repeats(some))
+            builder.add_batch(packed, count, !rows.score.nil?, true)
+          end
+          dataset.amend(builder.finish({ duplicates: @source.duplicates, **Recommendable.config.to_native }))
           @progress.call(1.0)
         end
       end

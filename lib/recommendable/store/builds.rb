@@ -2,45 +2,57 @@
 
 module Recommendable
   class Store
-    # The rows of the builds table. A unique index allows one build in each state: running, active and failed.
-    # A build with no state is waiting to be deleted. One more row, in the state evaluated, holds the last evaluation.
+    # A store's rows in the builds table. A unique index allows one build in each state: running, active and
+    # failed. A build with no state is waiting to be deleted. One more row, in the state evaluated, holds the
+    # last evaluation.
     class Builds
-      COLUMNS = %w[id state token format_version details started_at updated_at].freeze
+      COLUMNS = Build.members.join(", ").freeze
+      LABEL = Tables::LABEL
 
       def initialize(store)
         @store = store
-        @table = store.table(:builds)
+        @tables = store.tables
+        @table = @tables.builds
       end
 
       def all
-        @store.read do |connection|
-          sql = "SELECT #{COLUMNS.join(", ")} FROM #{@table} WHERE #{condition(connection, {})}"
-          connection.select_all(sql, LABEL).map { Build.from_row(@store, _1) }
+        @tables.read do |connection|
+          sql = "SELECT #{COLUMNS} FROM #{@table} WHERE #{condition(connection)}"
+          rows = connection.select_all(sql, LABEL)
+          rows.map { |row| Build.from_row(row) }
         end
       end
 
+      # The same from the primary, for those who are about to write.
+      def latest = @tables.write { all }
+
       def active = all.find(&:active?)
 
-      def active_token = @store.read { _1.select_value(active_sql(_1, :token), LABEL) }
+      def active_token
+        @tables.read { |connection| connection.select_value(active_sql(connection, :token), LABEL) }
+      end
 
       def active_sql(connection, column, token = nil)
-        "SELECT #{column} FROM #{@table} WHERE #{condition(connection, { state: "active", token: }.compact)}"
+        active = { state: "active", token: }.compact
+        "SELECT #{column} FROM #{@table} WHERE #{condition(connection, active)}"
       end
 
       # Returns the id.
       def insert(**values)
-        values.merge!(recommender: @store.name, tenant: @store.tenant, started_at: Time.now, updated_at: Time.now)
-        @store.transaction do |connection|
-          quoted = values.values.map { connection.quote(_1) }
-          sql = "INSERT INTO #{@table} (#{values.keys.join(", ")}) VALUES (#{quoted.join(", ")})"
+        now = Time.now
+        row = { **values, recommender: @store.name, tenant: @store.tenant, started_at: now, updated_at: now }
+        @tables.transaction do |connection|
+          quoted = row.values.map { |value| connection.quote(value) }
+          sql = "INSERT INTO #{@table} (#{row.keys.join(", ")}) VALUES (#{quoted.join(", ")})"
           connection.insert(sql, LABEL, "id")
         end
       end
 
       # Returns whether any row matched.
       def update(where, **values)
-        @store.write do |connection|
-          sql = "UPDATE #{@table} SET #{pairs(connection, values).join(", ")} WHERE #{condition(connection, where)}"
+        @tables.write do |connection|
+          changes = @tables.pairs(connection, values).join(", ")
+          sql = "UPDATE #{@table} SET #{changes} WHERE #{condition(connection, where)}"
           connection.update(sql, LABEL).positive?
         end
       end
@@ -53,12 +65,16 @@ module Recommendable
       end
 
       def fail(token, details)
-        @store.transaction do
+        @tables.transaction do
           next unless update({ token:, state: "running" }, details: details.to_json, updated_at: Time.now)
 
           update({ state: "failed" }, state: nil)
           update({ token: }, state: "failed")
         end
+      end
+
+      def mark_unused(build)
+        update({ token: build.token }, details: build.details.merge(unused_since: Time.now.to_i).to_json)
       end
 
       def record_evaluation(details)
@@ -74,19 +90,21 @@ module Recommendable
       end
 
       # Deletes the lists of builds that will never serve again, and then the retired builds themselves.
+      # Yields between statements.
       def prune(&block)
-        @store.write { all }.select { _1.state.nil? || _1.failed? }.each do |build|
-          @store.lists.delete(build.id) { block&.call }
-          @store.write { _1.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", LABEL) }
+        retired = latest.select { |build| build.state.nil? || build.failed? }
+        retired.each do |build|
+          @store.lists.delete(build.id, &block)
+          @tables.write do |connection|
+            connection.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", LABEL)
+          end
         end
       end
 
       private
 
-      def pairs(connection, values) = values.map { |column, value| "#{column} = #{connection.quote(value)}" }
-
-      def condition(connection, where)
-        pairs(connection, { recommender: @store.name, tenant: @store.tenant, **where }).join(" AND ")
+      def condition(connection, values = {})
+        @tables.pairs(connection, { recommender: @store.name, tenant: @store.tenant, **values }).join(" AND ")
       end
     end
   end

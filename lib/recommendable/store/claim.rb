@@ -2,9 +2,9 @@
 
 module Recommendable
   class Store
-    # The right to do one task of a running build. Tasks are listed in the build's details, and change only under the
-    # lock of its row. The latest attempt at a task holds the claim, and every write checks that first, so a job that is
-    # delivered twice cannot mix two attempts' rows.
+    # The right to do one task of a running build. Tasks are listed in the build's details, and change only
+    # under the lock of its row. The latest attempt at a task holds the claim, and every write checks that
+    # first, so a job that is delivered twice cannot mix two attempts' rows.
     class Claim
       # The build has ended, or another attempt has the task.
       class Lost < BusyError; end
@@ -19,66 +19,84 @@ module Recommendable
         @number = number
       end
 
-      # Unless it is done, yields the task and the build's options, and keeps the details that the block returns.
+      # Unless it is done, yields the task and the build's options, and keeps the details that the block
+      # returns.
       def take
-        build = locked { _1[:attempt] = _1[:attempt].to_i + 1 unless _1[:done] }
-        task = build.details[:tasks][@number]
+        start_attempt
         return if task[:done]
-
-        @attempt = task[:attempt]
         raise Error, "a task was started #{MOST_ATTEMPTS} times, and never ended" if @attempt > MOST_ATTEMPTS
 
-        done = yield task, build.details[:options]
-        own { _1.replace(_1.except(:error, :fraction).merge(done:)) }
+        done = yield task, @build.details[:options]
+        while_held { task.except!(:error, :fraction).merge!(done:) }
+      rescue Lost
+        raise
       rescue StandardError => e
-        own { _1[:error] = Build.describe(e).truncate(100) } if @attempt && !e.is_a?(Lost)
+        while_held { task[:error] = Build.describe(e).truncate(100) } if @attempt
         raise
       end
 
       def report(fraction:, **)
-        own { _1[:fraction] = fraction.round(2) } if Time.now - @renewed_at > Lease::RENEW_EVERY
+        while_held { task[:fraction] = fraction.round(2) } if Time.now - @renewed_at > Lease::RENEW_EVERY
       end
 
       def add_lists(kind, rows)
-        own do
+        while_held do
           @store.lists.remove(@build.id, kind, rows.map(&:first)) if @attempt > 1
           @store.lists.insert(@build.id, kind, rows)
         end
       end
 
-      def bytes(kind) = @store.lists.bytes_of(@build.id, kind) { report(fraction: 0.0) }
+      def bytes(kind)
+        @store.tables.write do
+          @store.lists.bytes(kind, build_id: @build.id) { report(fraction: 0.0) }
+        end
+      end
 
-      def all_done? = @build.details[:tasks].all? { _1[:done] }
+      def all_done? = @build.tasks_done?
 
       # The block gets the build, and returns its final details.
       def publish
-        @store.transaction { @builds.activate(@token, yield(locked { nil })) }
+        @store.tables.transaction do
+          locked { nil }
+          @builds.activate(@token, yield(@build))
+        end
       end
 
-      # Unless another delivery has done the task, and the build can end without this one.
+      # Fails the build, unless another delivery has done the task and the build can end without this one.
       def fail(error)
-        tasks = @store.write { @builds.all }.find { _1.token == @token }&.tasks.to_a
-        return if tasks.dig(@number, :done) && !tasks.all? { _1[:done] }
+        build = @builds.latest.find { |other| other.token == @token }
+        return if build&.tasks&.dig(@number, :done) && !build.tasks_done?
 
         @builds.fail(@token, { error: Build.describe(error) })
       end
 
       private
 
-      def own
-        locked { |task| task[:attempt] == @attempt ? yield(task) : raise(Lost, "a later attempt has this task") }
+      def task = @build.tasks.fetch(@number)
+
+      def start_attempt
+        locked { task[:attempt] = task[:attempt].to_i + 1 unless task[:done] }
+        @attempt = task[:attempt] unless task[:done]
       end
 
-      # Yields the task to be changed, and returns the build.
+      def while_held
+        locked do
+          raise Lost, "a later attempt has this task" unless task[:attempt] == @attempt
+
+          yield
+        end
+      end
+
+      # Reads the build afresh, and saves what the block changes in the task.
       def locked
         running = { token: @token, state: "running" }
-        @store.transaction do
-          raise Lost, "the build has ended" unless @builds.update(running, updated_at: @renewed_at = Time.now)
+        @store.tables.transaction do
+          @renewed_at = Time.now
+          raise Lost, "the build has ended" unless @builds.update(running, updated_at: @renewed_at)
 
           @build = @builds.all.find(&:running?)
-          yield @build.details[:tasks].fetch(@number)
+          yield
           @builds.update(running, details: @build.details.to_json)
-          @build
         end
       end
     end

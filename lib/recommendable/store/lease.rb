@@ -5,9 +5,9 @@ require "socket"
 
 module Recommendable
   class Store
-    # The right to write one new build, held as its "running" row. Advisory locks would not do: SQLite has none, and
-    # a transaction pooler loses them. Every write renews the lease first, so a holder that was given up for dead
-    # can do no harm.
+    # The right to write one new build, held as its "running" row. Advisory locks would not do: SQLite has
+    # none, and a transaction pooler loses them. Every write renews the lease first, so a holder that was
+    # given up for dead can do no harm.
     class Lease
       # Seconds of silence after which a holder on another machine counts as dead.
       TIMEOUT = 300
@@ -35,15 +35,18 @@ module Recommendable
           return true if build.updated_at < Time.now - TIMEOUT
           return false unless build.details[:host] == Socket.gethostname
 
-          build.details[:pid] == Process.pid ? !HELD.include?(build.token) : !alive?(build.details[:pid])
+          pid = build.details[:pid]
+          pid == Process.pid ? !HELD.include?(build.token) : !alive?(pid)
         end
 
         private
 
         def alive?(pid)
           Process.kill(0, pid).positive?
-        rescue Errno::ESRCH, Errno::EPERM => e
-          e.is_a?(Errno::EPERM)
+        rescue Errno::ESRCH
+          false
+        rescue Errno::EPERM
+          true
         end
       end
 
@@ -51,15 +54,17 @@ module Recommendable
 
       def initialize(store, job, patience)
         @store = store
-        @patience = patience
+        @tables = store.tables
         @builds = store.builds
+        @patience = patience
         @token = SecureRandom.hex(12)
         @details = { host: Socket.gethostname, pid: Process.pid, job: }.compact
       end
 
       def acquire
-        holder = @store.write { @builds.all }.find(&:running?)
+        holder = @builds.latest.find(&:running?)
         @builds.update({ token: holder.token, state: "running" }, state: nil) if holder && outranks?(holder)
+
         HELD << token
         format_version = Native::FORMAT_VERSION
         @id = @builds.insert(state: "running", token:, format_version:, details: @details.to_json)
@@ -75,7 +80,7 @@ module Recommendable
       end
 
       def add_lists(kind, rows)
-        @store.transaction do
+        @tables.transaction do
           renew
           @store.lists.insert(@id, kind, rows)
         end
@@ -83,7 +88,7 @@ module Recommendable
 
       # Switches readers to the new build in one transaction, and returns it.
       def publish(details)
-        @store.transaction do
+        @tables.transaction do
           renew
           @builds.activate(token, details)
         end
@@ -94,17 +99,18 @@ module Recommendable
         @details = details.merge(@details.slice(*HOLDER))
         renew
         yield
-        @store.transaction do
+        @tables.transaction do
           next unless @builds.update({ token:, state: "running" }, updated_at: Time.now)
 
-          @builds.update({ token: }, details: @builds.all.find(&:running?).details.except(*HOLDER).to_json)
+          running = @builds.all.find(&:running?)
+          @builds.update({ token: }, details: running.details.except(*HOLDER).to_json)
         end
       end
 
       def fail(error)
         return unless @id
 
-        @store.write { _1.verify! unless _1.transaction_open? }
+        @tables.write { |connection| connection.verify! unless connection.transaction_open? }
         @builds.fail(token, @details.slice(:host, :pid, :phase).merge(error: Build.describe(error)))
       rescue ActiveRecord::ActiveRecordError
         # The database is out of reach. The first error says so, and the next run takes the lease over.
@@ -114,14 +120,17 @@ module Recommendable
       private
 
       def outranks?(holder)
-        return holder.updated_at < Time.now - @patience unless holder.details[:host]
+        handed_over = holder.details[:host].nil?
+        return holder.updated_at < Time.now - @patience if handed_over
 
-        self.class.abandoned?(holder) || (@details.key?(:job) && holder.details[:job] == @details[:job])
+        same_job = @details.key?(:job) && holder.details[:job] == @details[:job]
+        same_job || Lease.abandoned?(holder)
       end
 
       def renew
         @renewed_at = Time.now
-        return if @builds.update({ token:, state: "running" }, details: @details.to_json, updated_at: @renewed_at)
+        running = { token:, state: "running" }
+        return if @builds.update(running, details: @details.to_json, updated_at: @renewed_at)
 
         raise BusyError, "#{@store} was taken over by another process after #{TIMEOUT} seconds of silence"
       end

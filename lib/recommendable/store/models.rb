@@ -2,39 +2,25 @@
 
 module Recommendable
   class Store
-    # The fitted models of the active build. Each process keeps the ones that it uses, under the build's random token:
-    # an id could come back after a rollback.
+    # The fitted models of a store's active build.
     class Models
       CLASSES = { recommendations: Native::Ranker, predictions: Native::Predictor }.freeze
-      MAX_CACHED = 200
 
-      @cache = {}
-      @lock = Mutex.new
-
-      class << self
-        # A slot holds one model, so a new build's replaces the old. The least recently used slot goes first.
-        def cached(slot, token)
-          entry = @lock.synchronize { @cache.delete(slot) }
-          entry = [token, yield] unless entry&.first == token
-          @lock.synchronize do
-            @cache[slot] = entry
-            @cache.shift if @cache.size > MAX_CACHED
-          end
-          entry.last
-        end
-
-        def shelf(number) = :"shelf_#{number}"
-      end
+      # A model with the build that it is from. +lists+ fetches those of its lists that a read needs.
+      Served = Struct.new(:model, :build, :lists, keyword_init: true)
 
       def initialize(store)
         @store = store
       end
 
-      # Yields the model, a proc that fetches its lists, and their build. Returns nil if there is none.
+      # Yields what is Served, all from one build. Returns nil if there is none.
       def serve(part)
         @store.consistently do |token|
-          model, build = self.class.cached([@store.slot, part], token) { load(part, token) }
-          yield model, proc { |number, owners| shelf(number, owners, token) }, build if model
+          model, build = ModelCache.fetch([@store.slot, part], token) { load(part, token) }
+          next unless model
+
+          lists = proc { |kind, owners| lists_of(kind, owners, token) }
+          yield Served.new(model:, build:, lists:)
         end
       end
 
@@ -42,12 +28,13 @@ module Recommendable
 
       def load(part, token)
         build = @store.builds.active
-        chunks = @store.lists.page(part, token:).values
-        [CLASSES.fetch(part).load(chunks.join), build] if chunks.any?
+        bytes = @store.lists.bytes(part, token:)
+        [CLASSES.fetch(part).load(bytes), build] unless bytes.empty?
       end
 
-      def shelf(number, owners, token)
-        @store.lists.fetch(self.class.shelf(number), owners, token:).values_at(*owners.map { Lists.key(_1) })
+      def lists_of(kind, owners, token)
+        lists = @store.lists.fetch(kind, owners, token:)
+        owners.map { |owner| lists[ListRows.key(owner)] }
       end
     end
   end

@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Database
+    # One value of a packed row: its node of Arel, its kind, which says how an adapter has to spell it, and
+    # the type of its column if it has one.
+    class Expression
+      NUMBERS = { integer: :integer, boolean: :boolean, float: :real, decimal: :real }.freeze
+
+      class << self
+        def score(node, column)
+          kind = NUMBERS.fetch(column.type) do
+            raise OptionError,
+                  "score: needs a number, but #{column.name} is #{column.sql_type}. Convert it with Arel.sql"
+          end
+          new(node, kind)
+        end
+
+        def time(node, column) = new(node, NUMBERS.fetch(column.type, :time), column.type)
+
+        def sql(sql, kind = :real) = new(Arel::Nodes::Grouping.new(Arel.sql(sql)), kind)
+
+        # The same expressions as they are named outside a subquery that selects them.
+        def derived(expressions)
+          expressions.map.with_index { |expression, number| expression.at(Arel.sql("f#{number}")) }
+        end
+      end
+
+      attr_reader :node, :kind, :type
+
+      def initialize(node, kind, type = nil)
+        @node = node
+        @kind = kind
+        @type = type
+      end
+
+      def long? = %i[text uuid].include?(kind)
+
+      def at(node) = Expression.new(node, kind, type)
+
+      def in(keys) = node.in(kind == :digits ? keys.map(&:to_s) : keys)
+    end
+  end
+end

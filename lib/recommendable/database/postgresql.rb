@@ -1,0 +1,105 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Database
+    # PostgreSQL 12 and later, which print floats exactly.
+    class PostgreSQL < Adapter
+      COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
+      COPY_TRAILER = "\xFF\xFF".b.freeze
+      KEY_TYPES = { integer: "bigint", uuid: "uuid", citext: "citext" }.freeze
+      MOST_BATCHES = 8
+
+      # Its workers take the branches of a UNION ALL side by side. Further connections would do the same, but
+      # would not share the caller's transaction, search path or row security settings.
+      def batches_at_once = (2 * Recommendable.config.threads).clamp(..MOST_BATCHES)
+
+      def double(sql) = "CAST(#{sql} AS float8)"
+
+      def as_key(node, column)
+        type = column.type == :integer ? integer_type : column.sql_type
+        Arel.sql("CAST(#{compile(node)} AS #{type})")
+      end
+
+      def bytewise(sql) = %(#{text(sql)} COLLATE "C")
+
+      # Grouping all pairs at once would spill to disk. One record's sums stay in cache, and arrays feed them
+      # quickest.
+      def pair_sums(slice, key_column)
+        <<~SQL
+          WITH _slice AS (#{slice}),
+            _baskets AS (
+              SELECT rater, array_agg(record::#{key_column.sql_type}) AS records, array_agg(score) AS scores
+              FROM _rated WHERE rater IN (SELECT rater FROM _slice) GROUP BY rater),
+            _raters AS (
+              SELECT record, array_agg(ROW(score, records, scores)) AS baskets
+              FROM _slice JOIN _baskets USING (rater) GROUP BY record)
+          SELECT record, neighbor, products, overlap FROM _raters, LATERAL (
+            SELECT neighbor, SUM(x * y) AS products, COUNT(*) AS overlap FROM (
+              SELECT x, unnest(records) AS neighbor, unnest(scores) AS y
+              FROM unnest(baskets) AS basket(x float8, records #{key_column.sql_type}[], scores float8[])
+            ) AS terms GROUP BY neighbor
+          ) AS sums
+        SQL
+      end
+
+      def blob(bytes) = "E'\\\\x#{bytes.unpack1("H*")}'::bytea"
+
+      def select_blob(column) = "encode(#{column}, 'base64')"
+
+      def decode_blob(value) = value.unpack1("m")
+
+      # Until a new build has been analyzed, the planner would meet IN by reading all of the build's lists.
+      def with_keys(rows, keys)
+        return super if keys.one?
+
+        "unnest(ARRAY[#{keys.join(",")}]) AS wanted, " \
+          "LATERAL (SELECT * FROM #{rows} AND record_key = wanted LIMIT 1) AS found"
+      end
+
+      def insert_lists(table, build_id, kind, rows)
+        data = COPY_HEADER.dup
+        rows.each do |key, list|
+          # A row is its number of fields, and then each one's size and bytes.
+          row = [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list]
+          row.pack("n Nq> Na* Na* Na*", buffer: data)
+        end
+        data << COPY_TRAILER
+
+        Internals.with_driver(connection) do |driver|
+          driver.copy_data("COPY #{table} #{LIST_COLUMNS} FROM STDIN (FORMAT binary)") do
+            driver.put_copy_data(data)
+          end
+        end
+      end
+
+      def delete_some(table, condition, limit)
+        some = "SELECT ctid FROM #{table} WHERE #{condition} LIMIT #{limit}"
+        "DELETE FROM #{table} WHERE ctid = ANY(ARRAY(#{some}))"
+      end
+
+      def ranking_table(keys, scores, key_column, score_name)
+        type = KEY_TYPES.fetch(key_column.type, "text")
+        score = "(#{array(scores)}::float8[])[ranked_position]"
+        "(SELECT ranked_key, ranked_position, #{score} AS #{score_name} " \
+          "FROM unnest(#{array(keys)}::#{type}[]) WITH ORDINALITY AS ranked(ranked_key, ranked_position))"
+      end
+
+      private
+
+      def integer_type = "bigint"
+
+      # Inside a transaction, nothing can be tried again.
+      def timed_out?(error) = super && !connection.transaction_open?
+
+      def pack(values) = "string_agg(concat(#{values.join(", ',', ")}), ',')"
+
+      def spell(sql, kind) = kind == :real ? double(sql) : super
+
+      def seconds(sql) = "date_part('epoch', #{sql})"
+
+      def time(time) = "CAST(#{super} AS timestamp)"
+
+      def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+    end
+  end
+end

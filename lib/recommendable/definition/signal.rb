@@ -1,0 +1,17 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Definition
+    # One association that ratings come from, and the rule that turns its rows into them. The macro's own
+    # association has no rule: its rows are ratings as they stand.
+    Signal = Struct.new(:rule, :association, :options, keyword_init: true) do
+      def amounts? = rule == :amounts
+
+      def weight = options.fetch(:weight, 1).to_f
+
+      def half_life = options[:half_life]
+
+      def scope = options[:scope]
+    end
+  end
+end

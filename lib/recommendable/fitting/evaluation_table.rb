@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Fitting
+    # An evaluation's figures as a table that needs no background to read.
+    class EvaluationTable
+      Row = Struct.new(:label, :style, :meaning)
+
+      ROWS = {
+        ndcg: Row.new("nDCG", :decimal, "held-out items near the top of the list; 1 is perfect"),
+        recall: Row.new("Recall", :percent, "of held-out items were recommended"),
+        precision: Row.new("Precision", :percent, "of recommendations were held-out items"),
+        hit_rate: Row.new("Hit rate", :percent, "of users got at least one"),
+        coverage: Row.new("Coverage", :percent, "of all items were recommended to someone"),
+        rmse: Row.new("RMSE", :decimal, "error of predicted ratings, large misses counting more"),
+        mae: Row.new("MAE", :decimal, "average error of predicted ratings")
+      }.freeze
+
+      def initialize(figures)
+        @figures = figures
+      end
+
+      def heading
+        "The top #{@figures.k} for #{@figures.users} users, against ratings that the model was not shown"
+      end
+
+      def columns
+        {
+          @figures.algorithm.to_s.delete_suffix("_of_friends") => @figures,
+          "from all users" => @figures.all_users,
+          "most popular" => @figures.baseline,
+          "similar items" => @figures.similar_items
+        }.compact
+      end
+
+      def rows = ROWS.select { |name, _| @figures[name] }
+
+      def show(figure, style)
+        return "-" unless figure
+
+        style == :percent ? format("%.1f%%", figure * 100) : format("%.4f", figure)
+      end
+
+      def verdict
+        return unless @figures.baseline
+
+        comparison = @figures.ndcg > @figures.baseline.ndcg ? "better than" : "no better than"
+        verdict = "The recommendations do #{comparison} showing everyone the most popular items."
+        return verdict unless @figures.rmse
+
+        "#{verdict} For RMSE and MAE lower is better, and the baseline always guesses the average."
+      end
+
+      def to_s
+        lines = rows.map do |name, row|
+          cells = columns.values.map { |figures| show(figures[name], row.style) }
+          line(row.label, cells, row.meaning)
+        end
+        table = [line("", columns.keys), *lines].join("\n")
+        [heading, table, *verdict].join("\n\n")
+      end
+
+      private
+
+      def line(label, cells, meaning = nil)
+        padded = cells.map { |cell| cell.rjust(15) }
+        "#{label.ljust(9)}#{padded.join}   #{meaning}".rstrip
+      end
+    end
+  end
+end

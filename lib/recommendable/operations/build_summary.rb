@@ -1,0 +1,95 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Operations
+    # What a build read and stored, in a few lines of text.
+    class BuildSummary
+      def initialize(build)
+        @build = build
+      end
+
+      def lines = [ratings, *scores, skipped, *lists, timings]
+
+      def scores
+        return if @build.ratings.zero? || @build.scale.nil?
+        return "no scores, so each rating is a like" unless @build.definition[:score]
+
+        "read the scores as #{meaning(@build.scale)}"
+      end
+
+      def skipped
+        reasons = Store::Build.skip_reasons(@build.counts)
+        rows = "skipped #{Wording.number(@build.skipped.values.sum)} rows"
+        reasons.any? ? "#{rows}: #{reasons.join(", ")}" : rows
+      end
+
+      def lists
+        return ["no ratings, so every list is empty"] if @build.empty?
+
+        @build.lists.compact.flat_map do |part, count|
+          ["#{part}: #{stored(part, count)}", *listless(part, count)]
+        end
+      end
+
+      private
+
+      def ratings
+        users, items, duplicates = @build.counts.values_at(:users, :items, :duplicates)
+        merged = ", after merging #{Wording.number(duplicates)} repeated rows" if duplicates.positive?
+        "read #{Wording.number(@build.ratings)} ratings of #{Wording.number(items)} items " \
+          "by #{Wording.number(users)} users#{merged}"
+      end
+
+      def meaning(scale)
+        case scale[:kind]
+        in :amounts then format("amounts: %<typical>g is typical, and more counts a little more", scale)
+        in :faded then format("amounts that fade: %<typical>g is fresh, and less counts as much less", scale)
+        in :opinions
+          unrated = format(", and %g or less is not rated", scale[:unrated].last) if scale[:unrated]
+          format("opinions from %<low>g to %<high>g: above %<neutral>g is a like#{unrated}", scale)
+        end
+      end
+
+      def stored(part, count)
+        return "nothing in common, so every list is empty" if count.zero?
+
+        lists = Wording.count(count, "list")
+        search = @build.searches[part]
+        return lists unless search && search[:search] == "partitioned"
+
+        "#{lists}, by a partitioned search with #{(search[:recall] * 100).floor}% recall"
+      end
+
+      # How many records have no similar list, and why.
+      def listless(part, lists)
+        side = Options::Parts.side(part)
+        missing = @build.counts.fetch(side, 0) - lists
+        return unless Options::Parts::SIMILAR.include?(part) && missing.positive? && @build.details[:too_few]
+
+        "no list for #{Wording.count(missing, side.to_s.singularize)}: #{causes(side, missing).join(", ")}"
+      end
+
+      def causes(side, missing)
+        if side == :items && @build.definition[:content]
+          return ["too little in common with any other, by ratings or content"]
+        end
+
+        least = Integer(@build.options[:min_overlap])
+        raters = Wording.count(least, side == :items ? "fan" : "liked item")
+        unrated = @build.details.dig(:health, side).first
+        too_few = @build.details.dig(:too_few, side)
+        causes = {
+          "with no ratings" => unrated,
+          "with fewer ratings than min_overlap: #{least}" => too_few,
+          "with no #{raters} in common with another that is like them" => missing - unrated - too_few
+        }
+        causes.filter_map { |cause, count| "#{Wording.number(count)} #{cause}" if count.positive? }
+      end
+
+      def timings
+        phases = @build.timings.map { |phase, seconds| "#{phase} #{format("%.2f", seconds)} s" }
+        "took #{format("%.2f", @build.timings.values.sum)} s: #{phases.join(", ")}"
+      end
+    end
+  end
+end

@@ -1,0 +1,59 @@
+# frozen_string_literal: true
+
+module Recommendable
+  # Recommendations and predicted ratings for the users of a Dataset.
+  class Model
+    IDS = { "ids" => Enumerable }.freeze
+
+    # The predictor is fitted on first use, unless +build:+ names it.
+    def initialize(dataset, settings)
+      @dataset = dataset
+      @settings = settings
+      ranker if settings.parts.include?(:recommendations)
+      predictor if settings.build && settings.parts.include?(:predictions)
+    end
+
+    # Returns [[id, score], ...], best first. An unknown user gets popular items.
+    def recommend(user_id, **request) = rank(ranker.scores(history(user_id)), **request)
+
+    # The same, for a cart or a visit.
+    def recommend_for(item_ids, **request)
+      visit = Native::History.of_items(ids(:item_ids, item_ids))
+      rank(ranker.scores(visit), **request)
+    end
+
+    def popular_items(**request) = rank(ranker.popular, **request)
+
+    # Returns { own item's id => its share of the score }, largest first.
+    def explain(user_id, item_id) = ranker.explain(history(user_id), item_id).transpose.to_h
+
+    def predict(user_id, item_id) = predict_all(user_id, [item_id]).first
+
+    def predict_all(user_id, item_ids) = predictor.predict(history(user_id), ids(:item_ids, item_ids))
+
+    def inspect = "#<#{self.class} algorithm: #{@settings.algorithm.inspect}>"
+
+    private
+
+    def ranker = @ranker ||= Fitting::Fitter.open(@dataset, @settings, &:ranker)
+
+    def predictor
+      @settings.require_opinions
+      @predictor ||= Fitting::Fitter.open(@dataset, @settings, &:predictor)
+    end
+
+    def history(user_id) = Native::History.of_user(@dataset, user_id)
+
+    def ids(name, ids) = Options::Rule.check(name, ids, IDS).to_a
+
+    def rank(scored_items, limit: @settings.limit, **options)
+      Options.check({ limit: }, :output)
+      request = Options.with_defaults(Options.check(options, :request), :request)
+      among = request[:among] && ids(:among, request[:among])
+      exclude = ids(:exclude, request[:exclude] || [])
+      scored_items.rank(request.merge(limit:, among:, exclude:)).transpose
+    ensure
+      scored_items.release
+    end
+  end
+end

@@ -1,0 +1,94 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Schema
+    # Where in a chain of tables the users, items, scores and times of the ratings are.
+    class RatingColumns
+      TIMESTAMPS = %w[updated_at created_at].freeze
+
+      # +ratings+ is the link with a row for each rating, and +key+ its primary key if it has a simple one.
+      attr_reader :user, :item, :score, :ratings, :key
+
+      def initialize(chain, links)
+        @links = links
+        @options = chain.signal.options
+        @ratings = find_ratings(chain)
+        @key = ratings.table[ratings.model.primary_key] if ratings.column(ratings.model.primary_key)
+        @user = key_expression(chain.users, links.first.tie.left)
+        @item = key_expression(chain.items, item_key(chain))
+        @score = score_expression(@options[:score]) if @options[:score]
+        @timestamp = find_timestamp(@options[:timestamp])
+      end
+
+      def expressions = [user, item, score].compact
+
+      def timestamp = time_expression(@timestamp)
+
+      # When a rating was made, or failing that a number that rises with it.
+      def time = timestamp || time_expression(serial_key)
+
+      # Numbers the ratings from the earliest, if anything tells their order.
+      def recency
+        # Databases disagree on where NULL sorts, so it is put first by hand.
+        known_last = Arel::Nodes::Grouping.new(@timestamp.not_eq(nil)) if @timestamp
+        order = [known_last, @timestamp, serial_key].compact
+        return if order.empty?
+
+        rank = Arel::Nodes::NamedFunction.new("DENSE_RANK", [])
+        Database::Expression.new(rank.over(Arel::Nodes::Window.new.order(*order)), :integer)
+      end
+
+      # How many rows share a row's user and item.
+      def copies
+        pair = Arel::Nodes::Window.new.partition(user.node, item.node)
+        Database::Expression.new(Arel.star.count.over(pair), :integer)
+      end
+
+      # An SQL expression may use any table.
+      def use?(link)
+        named = @options.values_at(:position, :list).compact.map { |name| find(name) }
+        nodes = [score&.node, @timestamp, *named].compact
+        nodes.any? { |node| [nil, link.table].include?(node.try(:relation)) }
+      end
+
+      def find(name)
+        holder = [ratings, *@links].find { |link| link.column(name) }
+        return holder.table[name] if holder
+
+        suggestion = Wording.suggestion(name, @links.flat_map { |link| link.model.column_names })
+        raise OptionError, "#{ratings.model.table_name} has no column #{name.to_s.inspect}.#{suggestion}"
+      end
+
+      private
+
+      def find_ratings(chain)
+        candidates = chain.pointed_at? ? @links[...-1] : @links
+        candidates.reverse.find(&:fans_out?) || @links.first
+      end
+
+      def find_timestamp(option)
+        name = option.nil? ? TIMESTAMPS.find { |usual| ratings.column(usual) } : option
+        find(name) if name
+      end
+
+      def column(attribute) = @links.find { |link| link.table == attribute.relation }.column(attribute.name)
+
+      def serial_key
+        key if key && column(key).type == :integer
+      end
+
+      def item_key(chain) = chain.pointed_at? ? @links.last.tie.right : @links.last.table[chain.items.key]
+
+      def key_expression(entity, attribute) = entity.expression(attribute, column(attribute))
+
+      def time_expression(attribute) = attribute && Database::Expression.time(attribute, column(attribute))
+
+      def score_expression(score)
+        return Database::Expression.sql(score) if score.is_a?(Arel::Nodes::SqlLiteral)
+
+        attribute = find(score)
+        Database::Expression.score(attribute, column(attribute))
+      end
+    end
+  end
+end

@@ -1,0 +1,117 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Source
+    # A signal's rows, turned into ratings by its rule. They are read just as Rows are.
+    class SignalRows
+      # An older event counts for as little as one this old, since PostgreSQL raises where a power underflows.
+      MOST_HALF_LIVES = 100
+
+      attr_reader :user, :item, :score, :time
+
+      delegate :some_users, to: :@rows
+
+      def initialize(rows, signal, events:, as_of:)
+        @rows = rows
+        @signal = signal
+        @summed = signal.amounts? && !events
+        @as_of = as_of
+        @adapter = Database.adapter_of(rows.model)
+        @selected = [rows.user, rows.item, Database::Expression.sql("#{signal.weight} * #{value}"), latest]
+        @user, @item, @score, @time = Database::Expression.derived(@selected)
+      end
+
+      def expressions = [user, item, score]
+
+      def relation(condition = nil)
+        rows = @rows.relation(condition).where(past)
+        rows = rows.group(@rows.user.node, @rows.item.node) if @summed
+        @rows.derive(rows, @selected)
+      end
+
+      def of_users(keys) = relation(@rows.user.in(keys))
+
+      def of_items(keys)
+        condition = @rows.item.in(keys)
+        # A ranking needs the other rows of its list.
+        if @signal.rule == :rankings
+          condition = @rows.user.node.in(@rows.relation(condition).select(@rows.user.node).arel)
+        end
+        relation(condition).where(item.in(keys))
+      end
+
+      # A rule that adds up or compares a user's rows needs them all in one batch.
+      def ranges = %i[amounts rankings].include?(@signal.rule) ? @rows.user_ranges : @rows.ranges
+
+      def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time]]
+
+      def recency = nil
+
+      private
+
+      def value
+        case @signal.rule
+        in :amounts then @summed ? total : amount
+        in :likes then "1"
+        in :dislikes then "(-1)"
+        in :rankings then standing
+        end
+      end
+
+      def amount
+        return @adapter.double("1") unless @rows.score
+
+        number = @adapter.number(@rows.score)
+        "CASE WHEN #{@adapter.finite(number)} THEN #{number} END"
+      end
+
+      def total
+        sum = @signal.half_life ? "SUM(#{amount} * #{decay})" : "SUM(#{amount})"
+        @signal.options[:scale] == :log ? "LN(CASE WHEN #{sum} <= 0 THEN 1 ELSE 1 + #{sum} END)" : sum
+      end
+
+      # A row with no time, or one in the future, counts in full.
+      def decay
+        raise OptionError, "half_life: needs a timestamp: column of times, dates or seconds" unless timestamp
+
+        age = "(#{@as_of || @adapter.now(timestamp)} - #{@adapter.epoch(timestamp)})"
+        half_lives = "COALESCE(#{age} / #{@signal.half_life.to_f}, 0)"
+        "POWER(0.5, #{@adapter.clamp(half_lives, 0, MOST_HALF_LIVES)})"
+      end
+
+      # It runs from 1 for the first of a list down toward a half. A row with no position is seen, and not
+      # rated.
+      def standing
+        position = column_sql(:position)
+        list = [@adapter.compile(@rows.user.node), column_sql(:list), "(#{position} IS NULL)"].compact
+        within = "PARTITION BY #{list.join(", ")}"
+        ahead = @adapter.double("RANK() OVER (#{within} ORDER BY #{position}) - 1")
+        "CASE WHEN #{position} IS NOT NULL THEN 1 - #{ahead} / (2 * COUNT(*) OVER (#{within})) END"
+      end
+
+      def column_sql(option)
+        name = @signal.options[option]
+        @adapter.compile(@rows.columns.find(name)) if name
+      end
+
+      # A row with no time is as old as can be.
+      def past
+        return unless @as_of&.finite? && timestamp
+
+        Arel.sql("COALESCE(#{@adapter.epoch(timestamp)}, #{@as_of}) <= #{@as_of}")
+      end
+
+      def timestamp
+        timestamp = @rows.columns.timestamp
+        timestamp unless %i[string text].include?(timestamp&.type)
+      end
+
+      def latest
+        return Database::Expression.sql("NULL") unless timestamp
+
+        seconds = @adapter.epoch(timestamp)
+        Database::Expression.sql(@summed ? "MAX(#{seconds})" : seconds)
+      end
+    end
+  end
+end

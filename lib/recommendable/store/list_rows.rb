@@ -1,0 +1,125 @@
+# frozen_string_literal: true
+
+module Recommendable
+  class Store
+    # A store's rows in the lists table: one packed list for each build, kind and record.
+    class ListRows
+      # A read of several statements lost its build between two of them.
+      class Replaced < BusyError; end
+
+      LABEL = Tables::LABEL
+      DELETE_AT_A_TIME = 5000
+      # Anything long is stored in rows of this size, to stay under any packet limit.
+      CHUNK_BYTES = 1_000_000
+      CHUNKS_AT_A_TIME = 8
+
+      class << self
+        def key(key) = key.to_s.b
+
+        # The kind that holds the members of some clusters.
+        def members(part) = :"#{part}_members"
+
+        # Yields rows that sort in the order of the bytes.
+        def each_chunk(bytes)
+          (0...bytes.bytesize).step(CHUNK_BYTES).with_index do |start, number|
+            yield [format("%08d", number).b, bytes.byteslice(start, CHUNK_BYTES)]
+          end
+        end
+      end
+
+      def initialize(store)
+        @store = store
+        @tables = store.tables
+        @table = @tables.lists
+      end
+
+      # Returns { key => packed list } from the active build, which must be the one with +token+ if that is
+      # given.
+      def fetch(kind, keys, token: nil)
+        return {} if keys.empty?
+
+        read(kind, token:) do |adapter, rows|
+          adapter.with_keys(rows, keys.map { |key| adapter.blob(ListRows.key(key)) })
+        end
+      end
+
+      # The same, for rows in the order of their keys. With a +build_id+, that build need not be active.
+      def page(kind, after: nil, limit: nil, token: nil, build_id: nil)
+        read(kind, token:, build_id:) do |adapter, rows|
+          later = "record_key #{after ? ">" : ">="} #{adapter.blob(after.to_s)}"
+          "#{rows} AND #{later} ORDER BY record_key #{"LIMIT #{limit}" if limit}"
+        end
+      end
+
+      # Yields all pages of one build: the active one, unless a +token+ or a +build_id+ says which.
+      def each_page(kind, limit, token: nil, build_id: nil)
+        token ||= @store.builds.active_token unless build_id
+        after = nil
+        until (lists = page(kind, after:, limit:, token:, build_id:)).empty?
+          yield lists
+          after = lists.keys.last
+        end
+      end
+
+      # The chunks of a kind, joined. Yields between statements.
+      def bytes(kind, **build)
+        bytes = "".b
+        each_page(kind, CHUNKS_AT_A_TIME, **build) do |chunks|
+          chunks.each_value { |chunk| bytes << chunk.force_encoding(Encoding::BINARY) }
+          yield if block_given?
+        end
+        bytes
+      end
+
+      def insert(build_id, kind, rows)
+        @tables.write do |connection|
+          Database.adapter_for(connection).insert_lists(@table, build_id, kind.to_s, rows)
+        end
+      end
+
+      def remove(build_id, kind, keys)
+        @tables.write do |connection|
+          adapter = Database.adapter_for(connection)
+          among = "record_key IN (#{keys.map { |key| adapter.blob(key) }.join(",")})"
+          connection.delete("DELETE FROM #{@table} WHERE #{condition(build_id, kind)} AND #{among}", LABEL)
+        end
+      end
+
+      # Works in short statements, so that other writers get their turn, and yields between them.
+      def delete(build_id, kind = nil)
+        loop do
+          deleted = @tables.write do |connection|
+            adapter = Database.adapter_for(connection)
+            sql = adapter.delete_some(@table, condition(build_id, kind), DELETE_AT_A_TIME)
+            connection.delete(sql, LABEL)
+          end
+          break if deleted < DELETE_AT_A_TIME
+
+          yield if block_given?
+        end
+      end
+
+      private
+
+      def condition(build, kind)
+        kind ? "build_id = (#{build}) AND kind = '#{kind}'" : "build_id = (#{build})"
+      end
+
+      # One statement finds the build and reads its lists, so a switch or a prune cannot come between.
+      def read(kind, token:, build_id: nil)
+        lists = @tables.read do |connection|
+          adapter = Database.adapter_for(connection)
+          build = build_id || @store.builds.active_sql(connection, :id, token)
+          rows = yield adapter, "#{@table} WHERE #{condition(build, kind)}"
+          columns = %w[record_key list].map { |name| "#{adapter.select_blob(name)} AS packed_#{name}" }
+
+          found = connection.select_rows("SELECT #{columns.join(", ")} FROM #{rows}", LABEL)
+          found.to_h { |key, list| [adapter.decode_blob(key), adapter.decode_blob(list)] }
+        end
+        return lists if lists.any? || token.nil? || @store.builds.active_token == token
+
+        raise Replaced, "#{@store} was rebuilt while it was being read"
+      end
+    end
+  end
+end
