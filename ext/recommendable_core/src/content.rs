@@ -1,6 +1,5 @@
 //! Similarity from what items are, and not from who rated them: their words and tags, or the spelling of a name.
 
-mod edits;
 mod spelling;
 mod terms;
 mod words;

@@ -7,7 +7,6 @@ use rapidfuzz::distance::levenshtein::BatchComparator;
 use rayon::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::edits::{LANES, LONGEST, Patterns};
 use super::terms::Terms;
 use crate::keys::{Key, Keys, OwnedKey};
 use crate::lists::{Lists, Neighbor, Top};
@@ -65,71 +64,46 @@ pub fn neighbors(
 ) -> Result<Lists> {
     let exhaustive = owners != Owners::All || texts.len() <= FEW;
     let candidates = (!exhaustive).then(|| by_trigrams(texts, options, progress)).transpose()?;
-    let wanted = |&item: &u32| !texts[item as usize].is_empty() && [Owners::All, Owners::Only(item)].contains(&owners);
-    let in_lanes = |&item: &u32| exhaustive && texts[item as usize].len() <= LONGEST;
-    let (together, alone): (Vec<_>, Vec<_>) = (0..texts.len() as u32).filter(wanted).partition(in_lanes);
-    progress.expect((together.len() + alone.len()) as u64);
-
-    let search = Search {
-        texts,
-        options,
-        top: options.top(items),
-        alphabet: texts.iter().flatten().max().map_or(0, |&last| last as usize + 1),
+    let is_wanted = |item: u32| {
+        let is_owner = owners == Owners::All || owners == Owners::Only(item);
+        is_owner && !texts[item as usize].is_empty()
     };
-    let together = together.par_chunks(LANES).map(|items| (items, search.among_all(items)));
-    let alone = alone.par_chunks(1).map(|items| (items, vec![search.among(items[0], candidates.as_ref())]));
-    let found = together.chain(alone).map(|found| progress.advance(found.0.len() as u64).map(|()| found));
+    let wanted: Vec<u32> = (0..texts.len() as u32).filter(|&item| is_wanted(item)).collect();
+    progress.expect(wanted.len() as u64);
+
+    let top = options.top(items);
+    let search = |&item: &u32| {
+        let list = match &candidates {
+            Some(lists) => nearest(item, lists.neighbors(item).iter().map(|other| other.index()), texts, &top),
+            None => nearest(item, 0..texts.len() as u32, texts, &top),
+        };
+        progress.advance(1)?;
+        Ok(list)
+    };
+    let found = wanted.par_iter().map(search).collect::<Result<Vec<_>>>()?;
 
     let mut lists = vec![Vec::new(); texts.len()];
-    for (items, tops) in found.collect::<Result<Vec<_>>>()? {
-        items.iter().zip(tops).for_each(|(&item, list)| lists[item as usize] = list);
+    for (item, list) in wanted.into_iter().zip(found) {
+        lists[item as usize] = list;
     }
     Ok(Lists::new(items, items, lists))
 }
 
-struct Search<'a> {
-    texts: &'a [Vec<u32>],
-    options: &'a Options,
-    top: Top,
-    alphabet: usize,
-}
-
-impl Search<'_> {
-    fn among_all(&self, items: &[u32]) -> Vec<Vec<Neighbor>> {
-        let patterns = Patterns::new(items.iter().map(|&item| &self.texts[item as usize][..]), self.alphabet);
-        let mut tops = vec![self.top.branch(); items.len()];
-        self.options.simd.call(
-            #[inline(always)]
-            || {
-                for (other, letters) in (0..).zip(self.texts) {
-                    for ((top, &item), edits) in tops.iter_mut().zip(items).zip(patterns.edits(letters)) {
-                        self.offer(top, item, other, edits as usize);
-                    }
-                }
-            },
-        );
-        tops.into_iter().map(Top::into_sorted).collect()
-    }
-
-    /// For a text of any length.
-    fn among(&self, item: u32, candidates: Option<&Lists>) -> Vec<Neighbor> {
-        let letters = |item: u32| self.texts[item as usize].iter().copied();
-        let (comparator, mut top) = (BatchComparator::new(letters(item)), self.top.branch());
-        let mut offer = |other| self.offer(&mut top, item, other, comparator.distance(letters(other)));
-        match candidates {
-            Some(lists) => lists.neighbors(item).iter().for_each(|other| offer(other.index())),
-            None => (0..self.texts.len() as u32).for_each(offer),
-        }
-        top.into_sorted()
-    }
-
-    #[inline(always)]
-    fn offer(&self, top: &mut Top, item: u32, other: u32, edits: usize) {
-        let longer = self.texts[item as usize].len().max(self.texts[other as usize].len());
-        if other != item {
-            top.offer(Neighbor::new(other, 1.0 - edits as f32 / longer as f32));
+/// The `others` that are spelled most like an item.
+fn nearest(item: u32, others: impl Iterator<Item = u32>, texts: &[Vec<u32>], top: &Top) -> Vec<Neighbor> {
+    let own = &texts[item as usize];
+    let comparator = BatchComparator::new(own.iter().copied());
+    let mut top = top.branch();
+    for other in others.filter(|&other| other != item) {
+        let letters = &texts[other as usize];
+        let longer = own.len().max(letters.len());
+        let after = |edits: usize| Neighbor::new(other, 1.0 - edits as f32 / longer as f32);
+        // The difference in length takes that many edits, which rules out some pairs at no cost.
+        if after(own.len().abs_diff(letters.len())) > top.floor() {
+            top.offer(after(comparator.distance(letters.iter().copied())));
         }
     }
+    top.into_sorted()
 }
 
 fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Result<Lists> {
