@@ -10,7 +10,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use magnus::{Error, Ruby, Value};
-use recommendable_core::{self as core, Memory, Progress};
+use recommendable_core::{self as core, Progress};
 
 use crate::errors::{error, raised};
 use crate::options::Options;
@@ -27,7 +27,7 @@ pub fn run<T: Send + 'static>(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool =
         pool.map_err(|cause| error(ruby, "LimitError", format!("could not start {threads} threads: {cause}")))?;
-    let progress = Arc::new(Progress::new(Memory(options.get("memory_limit")?)));
+    let progress = Arc::new(Progress::default());
     let (sender, receiver) = channel();
     pool.spawn({
         let progress = progress.clone();

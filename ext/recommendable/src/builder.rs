@@ -5,10 +5,10 @@ use std::thread::{self, JoinHandle};
 use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*,
 };
+use recommendable_core::dataset::batch::{self, Shape};
 use recommendable_core::dataset::{self, Rating};
-use recommendable_core::input::batch::{self, Shape};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{self as core, Memory};
+use recommendable_core::{self as core, MemoryLimit};
 
 use crate::dataset::Dataset;
 use crate::errors::{error, guarded, raised};
@@ -39,7 +39,7 @@ enum State {
 
 impl Builder {
     fn new(closed: bool, memory_limit: usize) -> Self {
-        Self(Held::new(State::Idle(Box::new(dataset::Builder::new(closed, Memory(memory_limit))))))
+        Self(Held::new(State::Idle(Box::new(dataset::Builder::new(closed, MemoryLimit { bytes: memory_limit })))))
     }
 
     /// Waits for the last batch, and raises what was wrong with it.

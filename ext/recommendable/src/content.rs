@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, method, prelude::*};
-use recommendable_core::Memory;
-use recommendable_core::content::{self, Field};
+use recommendable_core::MemoryLimit;
+use recommendable_core::content::{self, ContentField};
 use recommendable_core::dataset::Side;
-use recommendable_core::input::batch;
+use recommendable_core::dataset::batch;
 use recommendable_core::keys::OwnedKey;
 
 use crate::errors::guarded;
@@ -32,7 +32,7 @@ struct Corpus(Held<content::Corpus>);
 
 impl Corpus {
     fn new(memory_limit: usize) -> Self {
-        Self(Held::new(content::Corpus::new(Memory(memory_limit))))
+        Self(Held::new(content::Corpus::new(MemoryLimit { bytes: memory_limit })))
     }
 
     fn add(ruby: &Ruby, this: &Self, field: RHash, id: Value, texts: RArray) -> Result<(), Error> {
@@ -57,9 +57,9 @@ impl Corpus {
     }
 }
 
-fn field(ruby: &Ruby, field: RHash) -> Result<Field, Error> {
+fn field(ruby: &Ruby, field: RHash) -> Result<ContentField, Error> {
     let field = Options(ruby, field);
-    Ok(Field { kind: field.variant("kind")?, number: field.get("number")?, weight: field.get("weight")? })
+    Ok(ContentField { kind: field.variant("kind")?, number: field.get("number")?, weight: field.get("weight")? })
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Content", free_immediately)]

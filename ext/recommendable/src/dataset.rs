@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Symbol, function, method, prelude::*};
 use recommendable_core::dataset::{self, Side, Snapshot};
-use recommendable_core::{Stored, health, lists, prototypes};
+use recommendable_core::{dataset::health, embedding::prototypes, format::Stored};
 
 use crate::errors::guarded;
 use crate::held::Held;
@@ -118,7 +118,7 @@ impl Dataset {
     }
 
     fn to_lists(ruby: &Ruby, this: &Self, min_score: f32) -> Result<Lists, Error> {
-        Ok(lists::Lists::from_rows(&*this.0.get(ruby)?, min_score).into())
+        Ok(this.0.get(ruby)?.to_lists(min_score).into())
     }
 
     fn dump(ruby: &Ruby, this: &Self, options: RHash) -> Result<RString, Error> {

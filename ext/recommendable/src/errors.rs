@@ -5,6 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use magnus::{Error, ExceptionClass, Module, RModule, Ruby};
 use recommendable_core as core;
 
+const MEGABYTE: usize = 1_000_000;
+const RECOMPUTE: &str = "bin/rails recommendable:recompute";
+
 pub fn error(ruby: &Ruby, class: &str, message: impl Into<String>) -> Error {
     let namespace = ruby.class_object().const_get::<_, RModule>("Recommendable");
     match namespace.and_then(|namespace| namespace.const_get::<_, ExceptionClass>(class)) {
@@ -23,13 +26,25 @@ pub fn raised<T>(ruby: &Ruby, outcome: std::thread::Result<core::Result<T>>) -> 
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         error(ruby, "Error", format!("a bug in recommendable, please report it: {}", cause.unwrap_or("no message")))
     })?;
-    result.map_err(|cause| {
-        let class = match cause {
-            core::Error::Input(_) => "InputError",
-            core::Error::Limit(_) => "LimitError",
-            core::Error::Format(_) => "FormatError",
-            core::Error::Cancelled => "Error",
-        };
-        error(ruby, class, cause.to_string())
-    })
+    result.map_err(|cause| exception(ruby, cause))
+}
+
+fn exception(ruby: &Ruby, cause: core::Error) -> Error {
+    match cause {
+        core::Error::Cancelled => error(ruby, "Error", cause.to_string()),
+        core::Error::Input(message) => error(ruby, "InputError", message),
+        core::Error::Limit(message) => error(ruby, "LimitError", message),
+        core::Error::OverMemoryLimit { task, needed, limit } => {
+            let needed = needed.div_ceil(MEGABYTE);
+            let limit = limit.div_ceil(MEGABYTE);
+            let message = format!("{task} could take {needed} MB, but Recommendable.config.memory_limit is {limit} MB");
+            error(ruby, "LimitError", message)
+        }
+        core::Error::Damaged(_) => error(ruby, "FormatError", format!("{cause}. Run {RECOMPUTE}")),
+        core::Error::NewerFormat(_) => {
+            let newest = core::format::VERSION;
+            let advice = format!("Upgrade the gem, or run {RECOMPUTE}");
+            error(ruby, "FormatError", format!("{cause}, and this version of the gem reads up to {newest}. {advice}"))
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use magnus::{Error, RHash, RModule, Ruby, function, method, prelude::*};
-use recommendable_core::input::file::{self, Names, Rows};
+use recommendable_core::files::{self as file, FileRows as Rows, Names};
 
 use crate::background;
 use crate::dataset::Dataset;
@@ -30,9 +30,10 @@ impl FileRows {
             time: options.get("timestamp")?,
         };
         let decimal = options.get::<Option<char>>("decimal")?.map(|mark| mark as u8);
+        let memory_limit = options.memory_limit()?;
         let header = options.get("header")?;
         let rows = background::run(&options, move |progress| {
-            Rows::read(&paths, &file::Options { names, header, decimal }, progress)
+            Rows::read(&paths, &file::Options { names, header, decimal, memory_limit }, progress)
         });
         rows.map(|rows| Self(Held::new(rows)))
     }

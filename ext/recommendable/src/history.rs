@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
+use recommendable_core::dataset::Scoring;
+use recommendable_core::dataset::batch::Shape;
 use recommendable_core::dataset::{self, Duplicates, Side};
-use recommendable_core::input::batch::Shape;
 use recommendable_core::keys::{Keys, OwnedKey};
-use recommendable_core::models::{self, Scoring};
 
 use crate::convert;
 use crate::dataset::Dataset;
@@ -58,16 +58,17 @@ impl History {
     }
 
     /// Items that come without a score on the model's scale get `full_score`.
-    pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<models::History> {
+    pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<recommendable_core::dataset::History> {
         match self {
-            Self::User(dataset, user) => Ok(models::History::of_user(dataset, user.key())),
+            Self::User(dataset, user) => Ok(recommendable_core::dataset::History::of_user(dataset, user.key())),
             Self::Items(picked) => {
                 let picked: Vec<_> = picked.iter().map(|key| convert::respell(items, key.key())).collect();
-                Ok(models::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
+                Ok(recommendable_core::dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
             }
             Self::Batch { user, ratings, rows, shape, duplicates, as_likes } => {
                 let scoring = if *as_likes { Scoring::AsLikes(full_score) } else { Scoring::AsTheyAre };
-                let history = models::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
+                let history =
+                    recommendable_core::dataset::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
                 Ok(history.scored(scoring).of(user.clone()))
             }
         }

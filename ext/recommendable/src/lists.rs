@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RModule, RString, Ruby, Value, function, method, prelude::*};
-use recommendable_core::lists::{self, format};
+use recommendable_core::{format, lists};
 
 use crate::convert;
 use crate::errors::guarded;
@@ -24,7 +24,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 /// `[ids, scores]`
 fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
     let packed = convert::bytes(packed);
-    let list = guarded(ruby, || format::unpack(&packed))?;
+    let list = guarded(ruby, || format::list::unpack(&packed))?;
     Ok(convert::ids_and_scores(ruby, list.iter().map(|(key, score)| (key.key(), *score))))
 }
 
@@ -64,7 +64,7 @@ impl Lists {
         while owners.peek().is_some() {
             let (rows, mut size) = (ruby.ary_new(), 0);
             while let Some(owner) = owners.next_if(|_| size < bytes) {
-                let (key, list) = (lists.owners().key(owner).to_string(), format::pack(lists.keyed(owner)));
+                let (key, list) = (lists.owners().key(owner).to_string(), format::list::pack(lists.keyed(owner)));
                 size += key.len() + list.len();
                 rows.push((ruby.str_from_slice(key.as_bytes()), ruby.str_from_slice(&list)))?;
             }

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use magnus::{Error, RHash, RModule, Ruby, Symbol, TryConvert, function, prelude::*};
+use recommendable_core::Simd;
 use recommendable_core::dataset::{Scale, Side};
-use recommendable_core::simd::Simd;
-use recommendable_core::{embedding, evaluation, models, similarity};
+use recommendable_core::{MemoryLimit, embedding, evaluation, ranking, similarity};
 
 use crate::dataset::Dataset;
 use crate::errors::error;
@@ -62,12 +62,13 @@ impl Options<'_> {
             min_score: self.get("min_score")?,
             neighbors: self.get(if side == Side::Items { "item_neighbors" } else { "user_neighbors" })?,
             simd: self.simd()?,
+            memory_limit: self.memory_limit()?,
             head: None,
         })
     }
 
-    pub fn model(&self) -> Result<models::Options, Error> {
-        Ok(models::Options {
+    pub fn model(&self) -> Result<ranking::Options, Error> {
+        Ok(ranking::Options {
             algorithm: self.variant("algorithm")?,
             scale: self.scale()?,
             item_similarity: self.similarity(Side::Items)?,
@@ -89,6 +90,7 @@ impl Options<'_> {
             min_ratings: self.get("min_overlap")?,
             seed: self.get("seed")?,
             simd: self.simd()?,
+            memory_limit: self.memory_limit()?,
         })
     }
 
@@ -99,6 +101,10 @@ impl Options<'_> {
             scale: self.scale()?,
             max_users: self.get("max_users")?,
         })
+    }
+
+    pub fn memory_limit(&self) -> Result<MemoryLimit, Error> {
+        Ok(MemoryLimit { bytes: self.get("memory_limit")? })
     }
 
     pub fn simd(&self) -> Result<Simd, Error> {

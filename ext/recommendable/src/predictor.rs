@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, function, method, prelude::*};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{Stored, models};
+use recommendable_core::{format::Stored, prediction};
 
 use crate::dataset::Dataset;
 use crate::errors::guarded;
@@ -24,26 +24,28 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Predictor", free_immediately)]
-pub struct Predictor(pub Held<Arc<models::Predictor>>);
+pub struct Predictor(pub Held<Arc<prediction::Predictor>>);
 
 impl Predictor {
-    fn new(predictor: models::Predictor) -> Self {
+    fn new(predictor: prediction::Predictor) -> Self {
         Self(Held::new(Arc::new(predictor)))
     }
 
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
-        let settings = models::PredictorOptions {
+        let settings = prediction::Options {
             scale: options.scale()?,
             min_ratings: options.get("min_overlap")?,
             simd: options.simd()?,
+            memory_limit: options.memory_limit()?,
         };
-        background::run(&options, move |progress| models::Predictor::fit(&dataset, &settings, progress)).map(Self::new)
+        background::run(&options, move |progress| prediction::Predictor::fit(&dataset, &settings, progress))
+            .map(Self::new)
     }
 
     fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
         let bytes = convert::bytes(bytes);
-        guarded(ruby, || models::Predictor::load(&bytes)).map(Self::new)
+        guarded(ruby, || prediction::Predictor::load(&bytes)).map(Self::new)
     }
 
     fn dump(ruby: &Ruby, this: &Self) -> Result<RString, Error> {

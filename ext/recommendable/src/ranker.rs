@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, method, prelude::*};
-use recommendable_core::Stored;
-use recommendable_core::input::batch;
-use recommendable_core::models::{self, Shelves};
+use recommendable_core::dataset::batch;
+use recommendable_core::format::Stored;
+use recommendable_core::ranking::{self, Shelves};
 
 use crate::dataset::Dataset;
 use crate::errors::guarded;
@@ -32,33 +32,33 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("release", method!(|ranker: &Ranker| ranker.0.release(), 0))
 }
 
-pub type Model = Arc<(models::Ranker, Shelves)>;
+pub type Model = Arc<(ranking::Ranker, Shelves)>;
 
 #[magnus::wrap(class = "Recommendable::Native::Ranker", free_immediately)]
 pub struct Ranker(pub Held<Model>);
 
 impl Ranker {
-    fn new(model: (models::Ranker, Shelves)) -> Self {
+    fn new(model: (ranking::Ranker, Shelves)) -> Self {
         Self(Held::new(Arc::new(model)))
     }
 
     fn from_totals(ruby: &Ruby, totals: &Totals, similar: Option<&Lists>, scale: RHash) -> Result<Self, Error> {
         let (similar, scale) = (similar.map(|lists| lists.0.get(ruby)).transpose()?, scale::from_hash(ruby, scale)?);
-        guarded(ruby, || Ok(models::Ranker::from_totals(&totals.0, similar.as_deref(), scale))).map(Self::new)
+        guarded(ruby, || Ok(ranking::Ranker::from_totals(&totals.0, similar.as_deref(), scale))).map(Self::new)
     }
 
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
         let (dataset, options) = (dataset.0.get(ruby)?, Options(ruby, options));
         let settings = options.model()?;
         let whole = options.get::<&Dataset>("whole")?.0.get(ruby)?;
-        let fit = move |progress: &_| models::Ranker::fit(&dataset, &whole, &settings, progress);
+        let fit = move |progress: &_| ranking::Ranker::fit(&dataset, &whole, &settings, progress);
         background::run(&options, fit).map(Self::new)
     }
 
     /// Its lists stay in the store, and come through a block.
     fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
         let bytes = convert::bytes(bytes);
-        let ranker = guarded(ruby, || models::Ranker::load(&bytes))?;
+        let ranker = guarded(ruby, || ranking::Ranker::load(&bytes))?;
         Ok(Self::new((ranker, Shelves::default())))
     }
 
@@ -79,7 +79,7 @@ impl Ranker {
     }
 
     fn popular(ruby: &Ruby, this: &Self) -> Result<Scores, Error> {
-        Ok(Scores::new(this.0.get(ruby)?, models::History::default(), Scored::Popular))
+        Ok(Scores::new(this.0.get(ruby)?, recommendable_core::dataset::History::default(), Scored::Popular))
     }
 
     /// Takes a batch of keys with their scores.

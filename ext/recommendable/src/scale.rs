@@ -1,7 +1,10 @@
 //! `Native::Scale`: what scores say. It is a Hash in Ruby, so that a build can keep it.
 
 use magnus::{Error, RHash, RModule, Ruby, Symbol, function, prelude::*};
-use recommendable_core::dataset::scale::{self, Hints, Opinions, Scale};
+use recommendable_core::dataset::{
+    Hints, QUANTILES,
+    scale::{self, Opinions, Scale},
+};
 
 use crate::dataset::Dataset;
 use crate::errors::guarded;
@@ -9,7 +12,7 @@ use crate::options::Options;
 
 pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let module = native.define_module("Scale")?;
-    module.const_set("QUANTILES", scale::QUANTILES)?;
+    module.const_set("QUANTILES", QUANTILES)?;
     module.const_set("STEPS", scale::STEPS)?;
     module.const_set("DISLIKE", scale::DISLIKE)?;
     module.const_set("UNRATED", scale::UNRATED)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use magnus::{Error, RArray, RHash, RModule, Ruby, method, prelude::*};
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::lists::Neighbor;
-use recommendable_core::models::{History, Request};
+use recommendable_core::{dataset::History, ranking::Request};
 
 use crate::convert;
 use crate::errors::guarded;

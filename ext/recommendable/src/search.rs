@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use magnus::{Error, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*};
 use recommendable_core::similarity::{self, Owners, Scope};
-use recommendable_core::{Stored, health};
+use recommendable_core::{dataset::health, format::Stored};
 
 use crate::dataset::Dataset;
 use crate::errors::guarded;
@@ -37,8 +37,8 @@ impl Partition {
 /// Nil if the search is to be exact.
 fn partition(ruby: &Ruby, this: &Dataset, side: Symbol, options: RHash) -> Result<Option<Partition>, Error> {
     let (dataset, side, options) = (this.0.get(ruby)?, variant(ruby, side)?, Options(ruby, options));
-    let (aim, settings) = ((options.variant("search")?, options.get("recall")?), options.similarity(side)?);
-    let plan = move |progress: &_| similarity::Partition::plan(&dataset, side, aim, &settings, progress);
+    let (search, recall, settings) = (options.variant("search")?, options.get("recall")?, options.similarity(side)?);
+    let plan = move |progress: &_| similarity::Partition::plan(&dataset, side, search, recall, &settings, progress);
     Ok(background::run(&options, plan)?.map(|partition| Partition(Arc::new(partition))))
 }
 
@@ -50,7 +50,7 @@ fn neighbors(ruby: &Ruby, this: &Dataset, side: Symbol, options: RHash) -> Resul
     let only = options.optional::<Value>("only")?.map(|id| convert::key(ruby, id)).transpose()?.flatten();
     let owners = match (only, options.optional("shard")?) {
         (Some(key), _) => Owners::Only(dataset.keys(side).index(key.key()).unwrap_or(u32::MAX)),
-        (None, Some((number, of))) => Owners::Shard { number, of },
+        (None, Some((number, of))) => Owners::Share { number, of },
         (None, None) => Owners::All,
     };
     let search = move |progress: &_| {

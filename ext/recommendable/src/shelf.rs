@@ -5,8 +5,8 @@ use std::cell::Cell;
 
 use magnus::{Error, RArray, RString, Ruby};
 use recommendable_core as core;
-use recommendable_core::lists::{Neighbor, format};
-use recommendable_core::models::{Shelf, Shelves};
+use recommendable_core::ranking::{Shelf, Shelves};
+use recommendable_core::{format, lists::Neighbor};
 
 use crate::convert;
 use crate::errors::guarded;
@@ -39,6 +39,9 @@ impl Shelf for BlockShelf<'_> {
             self.raised.set(Some(error));
             core::Error::Cancelled
         })?;
-        packed.iter().map(|list| Ok(list.as_deref().map_or(Ok(Vec::new()), format::unpack_indices)?.into())).collect()
+        packed
+            .iter()
+            .map(|list| Ok(list.as_deref().map_or(Ok(Vec::new()), format::list::unpack_indices)?.into()))
+            .collect()
     }
 }

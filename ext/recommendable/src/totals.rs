@@ -1,7 +1,7 @@
 //! `Native::Totals`: what the database has added up for each user or item.
 
 use magnus::{Error, RModule, RString, Ruby, function, method, prelude::*};
-use recommendable_core::{health, models};
+use recommendable_core::dataset::health;
 
 use crate::convert;
 use crate::dataset::Dataset;
@@ -16,12 +16,12 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 }
 
 #[magnus::wrap(class = "Recommendable::Native::Totals", free_immediately)]
-pub struct Totals(pub models::Totals);
+pub struct Totals(pub recommendable_core::dataset::Totals);
 
 impl Totals {
     /// For the records of one side of `keys`.
     fn of_batch(ruby: &Ruby, keys: &Dataset, side: magnus::Symbol, batch: RString, rows: usize) -> Result<Self, Error> {
         let (dataset, side, batch) = (keys.0.get(ruby)?, variant(ruby, side)?, convert::bytes(batch));
-        guarded(ruby, || models::Totals::of_batch(dataset.keys(side), &batch, rows)).map(Self)
+        guarded(ruby, || recommendable_core::dataset::Totals::of_batch(dataset.keys(side), &batch, rows)).map(Self)
     }
 }

@@ -1,121 +1,16 @@
-//! Users and items as short vectors, from a truncated SVD of the ratings, and clusters of those vectors.
+//! Users and items as short vectors, from a truncated SVD of the ratings, and what is made of those vectors: clusters,
+//! prototypes and a map.
 
 mod kmeans;
 mod layout;
 mod matrix;
+mod options;
+pub mod prototypes;
 mod svd;
-
-use std::sync::Arc;
+mod vectors;
 
 pub(crate) use kmeans::KMeans;
 pub use layout::layout;
+pub use options::Options;
 pub(crate) use svd::{Effort, Svd};
-
-use crate::algebra::factors::Factors;
-use crate::dataset::{Dataset, Side};
-use crate::keys::{Key, Keys};
-use crate::lists::{Lists, Neighbor};
-use crate::simd::Simd;
-use crate::{Progress, Result};
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub factors: usize,
-    /// Whether scores are amounts, which count by their logarithm.
-    pub damped: bool,
-    /// A record with fewer ratings has no vector, since that would point at one person or one item.
-    pub min_ratings: u32,
-    pub seed: u64,
-    pub simd: Simd,
-}
-
-/// With ratings ≈ UΣVᵀ, the rows of UΣ for users and of VΣ for items.
-pub struct Embedding {
-    singular_values: Vec<f32>,
-    users: (Arc<Keys>, Factors),
-    items: (Arc<Keys>, Factors),
-}
-
-/// Both hold each record's cosine with its centre. Clusters are numbered from the largest.
-pub struct Clusters {
-    /// For each record, its cluster alone.
-    pub assignments: Lists,
-    /// For each cluster, its records from the centre out. The first is its prototype.
-    pub members: Lists,
-    /// The sum of squared distances from unit vectors to their centres.
-    pub inertia: f64,
-}
-
-impl Embedding {
-    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
-        Self::with_effort(Effort::ACCURATE, dataset, options, progress)
-    }
-
-    pub(crate) fn with_effort(
-        effort: Effort,
-        dataset: &Dataset,
-        options: &Options,
-        progress: &Progress,
-    ) -> Result<Self> {
-        // Otherwise a few huge play counts would each take a factor for themselves.
-        let value = |score: f64| if options.damped { (1.0 + score.abs()).log2().copysign(score) } else { score };
-        let svd = Svd::fit(dataset, value, effort, options, progress)?;
-        let mut users = svd.users(progress)?;
-        users.clear_rows(&dataset.counts(Side::Users), options.min_ratings);
-        let users = (dataset.keys(Side::Users).clone(), users);
-        let singular_values = svd.singular_values();
-        let mut items = svd.into_directions()?;
-        items.clear_rows(&dataset.counts(Side::Items), options.min_ratings);
-        items.rows_mut().for_each(|row| row.iter_mut().zip(&singular_values).for_each(|(entry, size)| *entry *= size));
-        Ok(Self { singular_values, users, items: (dataset.keys(Side::Items).clone(), items) })
-    }
-
-    /// Descending, and zero past the rank of the ratings.
-    pub fn singular_values(&self) -> &[f32] {
-        &self.singular_values
-    }
-
-    pub fn keys(&self, side: Side) -> &Keys {
-        &self.side(side).0
-    }
-
-    /// None for a record of which the ratings say nothing.
-    pub fn vector(&self, side: Side, key: Key) -> Option<&[f32]> {
-        self.row(side, self.side(side).0.index(key)?)
-    }
-
-    /// Each vector as a list of its entries, which is how it is stored.
-    pub fn lists(&self, side: Side) -> Lists {
-        let entries = |row: &[f32]| (0..).zip(row).map(|(position, &entry)| Neighbor::new(position, entry)).collect();
-        let keys = &self.side(side).0;
-        let lists = (0..keys.len() as u32).map(|record| self.row(side, record).map_or_else(Vec::new, entries));
-        Lists::new(keys, &Arc::new(Keys::serial(self.singular_values.len())), lists.collect())
-    }
-
-    /// At most `count` clusters of the vectors' directions. Their lengths would only tell popularity.
-    pub fn clusters(&self, side: Side, count: usize, seed: u64, progress: &Progress) -> Result<Clusters> {
-        let (keys, vectors) = self.side(side);
-        let means = KMeans::fit(vectors, count, KMeans::THOROUGH, seed, progress)?;
-        let (mut assignments, mut members) = (vec![Vec::new(); keys.len()], vec![Vec::new(); means.len()]);
-        for member in &means.members {
-            assignments[member.record as usize].push(Neighbor::new(member.cluster, member.cosine));
-            members[member.cluster as usize].push(Neighbor::new(member.record, member.cosine));
-        }
-        members.iter_mut().for_each(|list| list.sort_unstable_by(|a, b| b.cmp(a)));
-        let numbers = Arc::new(Keys::serial(means.len()));
-        Ok(Clusters {
-            assignments: Lists::new(keys, &numbers, assignments),
-            members: Lists::new(&numbers, keys, members),
-            inertia: means.inertia,
-        })
-    }
-
-    pub(crate) fn side(&self, side: Side) -> &(Arc<Keys>, Factors) {
-        if side == Side::Users { &self.users } else { &self.items }
-    }
-
-    fn row(&self, side: Side, record: u32) -> Option<&[f32]> {
-        let row = &self.side(side).1.row(record)[..self.singular_values.len()];
-        row.iter().any(|&entry| entry != 0.0).then_some(row)
-    }
-}
+pub use vectors::{Clusters, Embedding};

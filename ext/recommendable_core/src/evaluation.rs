@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use crate::dataset::{Dataset, Scale, Side};
+use crate::dataset::{Dataset, History, Scale, Side};
 use crate::keys::Key;
-use crate::models::{History, Predictor, Ranker, Request, Shelves, Standard};
+use crate::prediction::{Predictor, Standard};
+use crate::ranking::{Ranker, Request, Shelves};
 use crate::{Error, Progress, Result};
 
 /// Which held-out ratings count as hits.

@@ -1,6 +1,20 @@
-//! The arithmetic of recommendable. `input` fills a `dataset`. From that, `similarity` makes `lists`, `embedding` makes
-//! vectors and clusters, and `models` makes recommendations and predictions, which `evaluation` puts to the test.
-//! `content` makes lists from text, for a dataset to blend in.
+//! The arithmetic of recommendable. A module uses only those above it.
+//!
+//! | module | holds |
+//! |---|---|
+//! | `support` | errors, progress, memory and vector instructions |
+//! | `keys` | the app's ids, and the indices that stand for them |
+//! | `lists` | scored lists, and the selection of their best entries |
+//! | `dataset` | ratings in memory, and what their scores say |
+//! | `algebra` | vectors and solvers |
+//! | `embedding` | the SVD, and clusters of its vectors |
+//! | `similarity` | nearest neighbors by ratings |
+//! | `content` | nearest neighbors by words, tags and spelling |
+//! | `ranking` | recommendations, and the algorithms behind them |
+//! | `prediction` | predicted ratings |
+//! | `evaluation` | both of those, put to the test |
+//! | `format` | lists and models as they are stored |
+//! | `files` | ratings in text files |
 //!
 //! Parallel work runs on the rayon pool that the caller has installed.
 
@@ -10,23 +24,17 @@ mod algebra;
 pub mod content;
 pub mod dataset;
 pub mod embedding;
-mod error;
 pub mod evaluation;
-mod grouped;
-pub mod health;
-pub mod input;
+pub mod files;
+pub mod format;
 pub mod keys;
 pub mod lists;
-mod memory;
-pub mod models;
-mod pages;
-mod progress;
-pub mod prototypes;
-pub mod simd;
+pub mod prediction;
+pub mod ranking;
 pub mod similarity;
-mod stored;
+mod support;
 
-pub use error::{Error, Result};
-pub use memory::Memory;
-pub use progress::Progress;
-pub use stored::Stored;
+pub use support::error::{Error, Result};
+pub use support::memory::MemoryLimit;
+pub use support::progress::Progress;
+pub use support::simd::Simd;

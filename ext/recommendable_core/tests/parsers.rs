@@ -8,21 +8,22 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::{collection, sample};
-use recommendable_core::Stored;
+use recommendable_core::Simd;
+use recommendable_core::dataset::batch::{self, Shape};
 use recommendable_core::dataset::{Builder, Dataset, Duplicates, Scale, Side};
-use recommendable_core::input::batch::{self, Shape};
-use recommendable_core::input::file;
+use recommendable_core::files;
+use recommendable_core::format;
+use recommendable_core::format::Stored;
 use recommendable_core::keys::Key;
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::lists::format;
-use recommendable_core::models::{Predictor, PredictorOptions};
-use recommendable_core::simd::Simd;
+use recommendable_core::prediction::{Options, Predictor};
 use recommendable_core::{Progress, Result};
 use support::{dataset_of, rating, seeded};
 
 static PREDICTOR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let dataset = dataset_of([rating(0, 0, 1.0), rating(0, 1, 5.0)]);
-    let options = PredictorOptions { scale: Scale::Picks, min_ratings: 1, simd: Simd::widest() };
+    let options =
+        Options { scale: Scale::Picks, min_ratings: 1, simd: Simd::widest(), memory_limit: Default::default() };
     Predictor::fit(&dataset, &options, &Progress::default()).unwrap().dump()
 });
 
@@ -41,7 +42,8 @@ fn pairs(dataset: &Dataset) -> Pairs {
 fn read(bytes: &[u8]) -> Result<Dataset> {
     let (file, progress) = (tempfile::NamedTempFile::new().unwrap(), Progress::default());
     std::fs::write(&file, bytes).unwrap();
-    file::Rows::read(&[file.path().into()], &file::Options::default(), &progress)?.finish(Duplicates::Last, &progress)
+    files::FileRows::read(&[file.path().into()], &files::Options::default(), &progress)?
+        .finish(Duplicates::Last, &progress)
 }
 
 fn keys() -> impl Strategy<Value = Vec<OwnedKey>> {
@@ -71,16 +73,16 @@ proptest! {
 
     #[test]
     fn a_stored_list_comes_back_whole_or_not_at_all(keys in keys(), score in -2f32..2.0, cut in any::<sample::Index>()) {
-        let packed = format::pack(keys.iter().map(|key| (key.key(), score)));
-        prop_assert_eq!(format::unpack(&packed).unwrap(), keys.iter().map(|key| (key.clone(), score)).collect_vec());
-        prop_assert!(format::unpack(&packed[..cut.index(packed.len())]).is_err());
+        let packed = format::list::pack(keys.iter().map(|key| (key.key(), score)));
+        prop_assert_eq!(format::list::unpack(&packed).unwrap(), keys.iter().map(|key| (key.clone(), score)).collect_vec());
+        prop_assert!(format::list::unpack(&packed[..cut.index(packed.len())]).is_err());
     }
 
     #[test]
     fn a_damaged_list_is_refused_or_well_formed(keys in keys(), at in any::<sample::Index>(), byte: u8) {
-        let mut packed = format::pack(keys.iter().map(|key| (key.key(), 0.5)));
+        let mut packed = format::list::pack(keys.iter().map(|key| (key.key(), 0.5)));
         *at.get_mut(&mut packed) = byte;
-        if let Ok(list) = format::unpack(&packed) {
+        if let Ok(list) = format::list::unpack(&packed) {
             prop_assert!(list.iter().all(|entry| entry.1.is_finite()));
         }
     }

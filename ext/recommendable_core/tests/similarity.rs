@@ -5,9 +5,9 @@ mod support;
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use proptest::{collection, option, sample};
+use recommendable_core::Simd;
 use recommendable_core::dataset::{Dataset, Side};
 use recommendable_core::lists::Neighbor;
-use recommendable_core::simd::Simd;
 use recommendable_core::similarity::{Metric, Missing, Options, Owners, Partition, Scope, Search, neighbors};
 use recommendable_core::{Error, Progress};
 use support::{Matrix, dataset, dataset_of, rating, seeded, transposed, with_threads};
@@ -81,6 +81,7 @@ fn plain(metric: Metric, missing: Missing) -> Options {
         min_score: -1.5,
         neighbors: 100,
         simd,
+        memory_limit: Default::default(),
         head: None,
         scale: None,
         eligible: None,
@@ -152,7 +153,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn shards_and_single_records_get_the_lists_of_a_whole_search(
+    fn shares_and_single_records_get_the_lists_of_a_whole_search(
         matrix in matrices(),
         side in sample::select(vec![Side::Items, Side::Users]),
         head in sample::select(vec![0, 64, usize::MAX]),
@@ -161,13 +162,13 @@ proptest! {
     ) {
         let data = dataset(&matrix, false);
         let options = Options { neighbors: 5, head: Some(head), ..plain(Metric::Pearson, Missing::Zero) };
-        let partition = Partition::plan(&data, side, (search, 0.5), &options, &Progress::default()).unwrap();
+        let partition = Partition::plan(&data, side, search, 0.5, &options, &Progress::default()).unwrap();
         let lists = |owners| search_in(Scope { owners, partition: partition.as_ref(), raters: None }, &data, side, &options);
         let whole = lists(Owners::All);
 
-        let shards = (0..of).map(|number| lists(Owners::Shard { number, of })).collect_vec();
+        let shares = (0..of).map(|number| lists(Owners::Share { number, of })).collect_vec();
         for (record, list) in whole.iter().enumerate() {
-            prop_assert_eq!(&shards.iter().flat_map(|shard| shard[record].clone()).collect_vec(), list);
+            prop_assert_eq!(&shares.iter().flat_map(|share| share[record].clone()).collect_vec(), list);
         }
         let last = whole.len() - 1;
         prop_assert_eq!(&lists(Owners::Only(last as u32)).concat(), &whole[last]);

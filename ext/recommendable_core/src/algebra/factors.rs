@@ -1,50 +1,21 @@
-//! Vectors for users or items, and the ratings that they are fitted to.
+//! A vector for each user or item, and the steps that fit them to ratings.
 
 use fastrand::Rng;
 use pulp::WithSimd;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sprs::CsMatI;
 
 use super::least_squares::{Problem, Row};
+use super::rating_matrices::RatingMatrix;
 use super::vectors::{LANES, add_scaled, dot};
-use crate::dataset::{Dataset, Side};
+use crate::Simd;
 use crate::lists::Neighbor;
-use crate::pages::Pages;
-use crate::simd::Simd;
+use crate::support::pages::Pages;
 use crate::{Progress, Result};
 
 /// While fitting, each vector starts from its last value, and a few steps are enough.
 const FIT: (usize, f32) = (3, 0.0);
 const EXACT: (usize, f32) = (300, 1e-7);
-
-pub type Matrix = CsMatI<f32, u32, usize>;
-
-/// The ratings for which `value` gives something, by user and by item, if there is room for factors of `width` too.
-pub fn matrices(
-    dataset: &Dataset,
-    width: usize,
-    value: impl Fn(f64) -> Option<f32>,
-    progress: &Progress,
-) -> Result<[Matrix; 2]> {
-    let shape = (dataset.keys(Side::Users).len(), dataset.keys(Side::Items).len());
-    let bytes = dataset.bytes() + 16 * dataset.len() + 4 * width * (shape.0 + shape.1);
-    progress.memory.afford(bytes, format_args!("fitting {width} factors"))?;
-
-    let (mut starts, mut items, mut values) =
-        (vec![0], Vec::with_capacity(dataset.len()), Vec::with_capacity(dataset.len()));
-    for user in 0..shape.0 as u32 {
-        progress.check()?;
-        for (item, value) in dataset.ratings(user).filter_map(|(item, score)| Some((item, value(score)?))) {
-            items.push(item);
-            values.push(value);
-        }
-        starts.push(items.len());
-    }
-    let by_user = Matrix::new(shape, starts, items, values);
-    let by_item = by_user.to_other_storage().transpose_into();
-    Ok([by_user, by_item])
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Factors {
@@ -87,7 +58,7 @@ impl Factors {
 
     /// Each row's dot product with `vector`.
     pub fn scores(&self, vector: &[f32]) -> Vec<Neighbor> {
-        Simd::widest().run(Scores { values: &self.values, vector })
+        Simd::widest().run(DotProducts { values: &self.values, vector })
     }
 
     /// Σ vvᵀ
@@ -103,7 +74,7 @@ impl Factors {
     /// Improves every vector, with those of the `others` held still. O(ratings × width).
     pub fn improve(
         &mut self,
-        ratings: &Matrix,
+        ratings: &RatingMatrix,
         others: &Self,
         problem: &impl Problem,
         simd: Simd,
@@ -137,12 +108,12 @@ impl Factors {
     }
 }
 
-struct Scores<'a> {
+struct DotProducts<'a> {
     values: &'a [f32],
     vector: &'a [f32],
 }
 
-impl WithSimd for Scores<'_> {
+impl WithSimd for DotProducts<'_> {
     type Output = Vec<Neighbor>;
 
     #[inline(always)]
@@ -179,9 +150,4 @@ impl WithSimd for Gram<'_> {
         }
         gram
     }
-}
-
-/// The number of ratings in each row.
-pub fn row_counts(ratings: &Matrix) -> Vec<u32> {
-    ratings.outer_iterator().map(|row| row.nnz() as u32).collect()
 }

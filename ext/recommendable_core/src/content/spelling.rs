@@ -7,7 +7,7 @@ use rapidfuzz::distance::levenshtein::BatchComparator;
 use rayon::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::terms::Terms;
+use super::terms::{Terms, cosines};
 use crate::keys::{Key, Keys, OwnedKey};
 use crate::lists::{Lists, Neighbor, Top};
 use crate::similarity::{Options, Owners};
@@ -112,7 +112,7 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
     let mut counts = HashMap::<[u32; 3], u32>::default();
     texts.iter().for_each(|text| padded(text).windows(3).for_each(|at| *counts.entry(trigram(at)).or_default() += 1));
 
-    let mut terms = Terms::new(progress.memory);
+    let mut terms = Terms::new(options.memory_limit);
     for (text, item) in texts.iter().zip((0..).map(Key::Integer)) {
         progress.check()?;
         terms.declare(item)?;
@@ -124,5 +124,5 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
     }
     let options =
         Options { neighbors: options.neighbors + SPARE_CANDIDATES, min_score: 0.0, eligible: None, ..options.clone() };
-    super::cosines(&terms.finish(progress)?, &options, Owners::All, progress)
+    cosines(&terms.finish(progress)?, &options, Owners::All, progress)
 }

@@ -1,9 +1,12 @@
 //! Words and tags, weighed by TF-IDF: log₂(1 + count) × (1 + ln((1 + items) / (1 + items with the term))).
 
-use super::{Field, words};
+use super::field::ContentField;
+use super::words;
 use crate::dataset::{Builder, Dataset, Duplicates, Rating, Side};
 use crate::keys::Key;
-use crate::{Memory, Progress, Result};
+use crate::lists::Lists;
+use crate::similarity::{self, Metric, Missing, Options, Owners, Scope};
+use crate::{MemoryLimit, Progress, Result};
 
 /// Longer terms, such as encoded images, are told apart by their start.
 const TERM_BYTES: usize = 200;
@@ -14,8 +17,8 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn new(memory: Memory) -> Self {
-        Self { builder: Builder::new(false, memory), tag: Vec::new() }
+    pub fn new(memory_limit: MemoryLimit) -> Self {
+        Self { builder: Builder::new(false, memory_limit), tag: Vec::new() }
     }
 
     pub fn declare(&mut self, item: Key) -> Result<()> {
@@ -27,11 +30,11 @@ impl Terms {
         self.builder.add(Rating { user: Some(term), item: Some(item), score: weight, time: None })
     }
 
-    pub fn add_words(&mut self, item: Key, field: Field, text: &str) -> Result<()> {
+    pub fn add_words(&mut self, item: Key, field: ContentField, text: &str) -> Result<()> {
         words::of(text).into_iter().try_for_each(|word| self.add(item, word.as_bytes(), field.weight))
     }
 
-    pub fn add_tag(&mut self, item: Key, field: Field, tag: &str) -> Result<()> {
+    pub fn add_tag(&mut self, item: Key, field: ContentField, tag: &str) -> Result<()> {
         let mut term = std::mem::take(&mut self.tag);
         // No word starts with a zero.
         term.splice(.., [0, field.number].into_iter().chain(tag.bytes()));
@@ -48,6 +51,19 @@ impl Terms {
         terms.rescore(|term, count| (1.0 + count).log2() * rarities[term as usize]);
         Ok(terms)
     }
+}
+
+/// The nearest items by the cosine of their terms.
+pub fn cosines(terms: &Dataset, options: &Options, owners: Owners, progress: &Progress) -> Result<Lists> {
+    let options = Options {
+        scale: None,
+        metric: Metric::Cosine,
+        missing: Missing::Zero,
+        min_overlap: 1,
+        shrinkage: 0.0,
+        ..options.clone()
+    };
+    similarity::neighbors(terms, Side::Items, &options, Scope { owners, ..Scope::default() }, progress)
 }
 
 /// Also takes apart the text of a PostgreSQL, JSON or YAML array.

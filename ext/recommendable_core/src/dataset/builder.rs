@@ -6,10 +6,13 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::{Dataset, Duplicates, Rows, Scores, Side, Tally, Timed, Unscored};
-use crate::grouped::{Grouped, cut};
+use super::duplicates::{Duplicates, Timed};
+use super::ratings::{Dataset, Side, Tally, Unscored};
+use super::row_writer::RowWriter;
+use super::score_column::ScoreColumn;
 use crate::keys::{Interner, Key};
-use crate::{Error, Memory, Progress, Result};
+use crate::support::grouped::{Grouped, cut};
+use crate::{Error, MemoryLimit, Progress, Result};
 
 /// Squares of larger scores, summed and multiplied, would overflow.
 pub const MAX_SCORE: f64 = 1e50;
@@ -31,9 +34,9 @@ pub struct Builder {
     items: Interner,
     /// Whether the users and items were declared beforehand.
     closed: bool,
-    memory: Memory,
+    memory_limit: MemoryLimit,
     pairs: Vec<[u32; 2]>,
-    scores: Scores,
+    scores: ScoreColumn,
     /// Empty until a row has a time.
     times: Vec<f64>,
     unscored: Vec<Unscored>,
@@ -42,8 +45,8 @@ pub struct Builder {
 
 impl Builder {
     /// A `closed` builder skips the ratings of users and items that were not declared.
-    pub fn new(closed: bool, memory: Memory) -> Self {
-        Self { closed, memory, ..Self::default() }
+    pub fn new(closed: bool, memory_limit: MemoryLimit) -> Self {
+        Self { closed, memory_limit, ..Self::default() }
     }
 
     /// Makes a record count among the N of its side, rated or not.
@@ -100,7 +103,7 @@ impl Builder {
         }
         let values = if self.times.is_empty() { self.scores.width() } else { 16 };
         let bytes = ratings * (12 + 2 * values) + self.users.bytes() + self.items.bytes();
-        self.memory.afford(bytes, format_args!("reading more than {} ratings", self.rows()))
+        self.memory_limit.afford(bytes, format_args!("reading more than {} ratings", self.rows()))
     }
 
     pub fn rows(&self) -> usize {
@@ -126,18 +129,18 @@ impl Builder {
         unscored.par_sort_unstable_by_key(|row| (row.user, row.item));
 
         let count = users.len();
-        let rows = Rows::new(&Arc::new(users), &Arc::new(items));
+        let rows = RowWriter::new(&Arc::new(users), &Arc::new(items));
         let dataset = match scores {
             scores if !times.is_empty() => {
                 times.resize(pairs.len(), f64::NEG_INFINITY);
                 let sorted = by_user(count, pairs, move |row| [scores.get(row), times[row]], progress)?;
                 merge(&sorted, |[score, time]| (score, Some(time)), rows, duplicates, progress)
             }
-            Scores::Halves(scores) => {
+            ScoreColumn::Halves(scores) => {
                 let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
                 merge(&sorted, |score| (score.into(), None), rows, duplicates, progress)
             }
-            Scores::Real(scores) => {
+            ScoreColumn::Real(scores) => {
                 let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
                 merge(&sorted, |score| (score, None), rows, duplicates, progress)
             }
@@ -180,7 +183,7 @@ fn by_user<T: Pod + Send + Sync>(
 fn merge<T: Pod + Send + Sync>(
     sorted: &Grouped<T>,
     open: impl Fn(T) -> (f64, Option<f64>),
-    mut rows: Rows,
+    mut rows: RowWriter,
     duplicates: Duplicates,
     progress: &Progress,
 ) -> Result<Dataset> {

@@ -2,28 +2,31 @@
 
 use std::sync::Arc;
 
-use super::{Blend, Dataset, Rows, Scale, Scores, Side, Unscored};
+use super::ratings::{ContentBlend, Dataset, Side, Unscored};
+use super::row_writer::RowWriter;
+use super::scale::Scale;
+use super::score_column::ScoreColumn;
 use crate::keys::Keys;
 use crate::lists::Lists;
-use crate::{Progress, Result};
+use crate::{MemoryLimit, Progress, Result};
 
 impl Dataset {
     /// The ratings at the positions to `keep`, among the same users and items.
     pub(crate) fn filter(&self, keep: impl Fn(usize) -> bool, progress: &Progress) -> Result<Self> {
         let users = 0..self.users.len() as u32;
-        let dataset = self.copy(Rows::new(&self.users, &self.items), users, keep, |item| item, progress)?;
+        let dataset = self.copy(RowWriter::new(&self.users, &self.items), users, keep, |item| item, progress)?;
         Ok(Self { unscored: self.unscored.clone(), ..dataset })
     }
 
     /// What the ratings say: only the likes, each with its weight in steps for a score. None if this dataset would do
     /// as well, because every rating is a like of the same weight.
-    pub(crate) fn likes(&self, scale: &Scale, progress: &Progress) -> Result<Option<Self>> {
+    pub(crate) fn likes(&self, scale: &Scale, memory_limit: MemoryLimit, progress: &Progress) -> Result<Option<Self>> {
         let steps = self.scores.map(|score| scale.steps(score));
         if self.scores.levels().is_some_and(|levels| matches!(levels[..], [only] if only > 0)) && steps(0) > 0 {
             return Ok(None);
         }
-        progress.memory.afford(self.bytes() + 5 * self.len(), format_args!("weighing {} ratings", self.len()))?;
-        let mut rows = Rows::new(&self.users, &self.items);
+        memory_limit.afford(self.bytes() + 5 * self.len(), format_args!("weighing {} ratings", self.len()))?;
+        let mut rows = RowWriter::new(&self.users, &self.items);
         for user in 0..self.users.len() as u32 {
             progress.check()?;
             rows.push_likes(self.row(user).map(|position| (self.rated_items()[position], steps(position))));
@@ -35,7 +38,7 @@ impl Dataset {
     /// As if there were no other users than these, which ascend.
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
         let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
-        self.copy(Rows::new(&keys, &self.items), users.iter().copied(), |_| true, |item| item, progress)
+        self.copy(RowWriter::new(&keys, &self.items), users.iter().copied(), |_| true, |item| item, progress)
     }
 
     /// Adds the lists that items have by their content, and any items that only those know.
@@ -44,11 +47,11 @@ impl Dataset {
         if items.len() > self.items.len() {
             let moved = self.items.indices_in(&items);
             let (users, item) = (0..self.users.len() as u32, |item: u32| moved[item as usize]);
-            let wider = self.copy(Rows::new(&self.users, &items), users, |_| true, item, progress)?;
+            let wider = self.copy(RowWriter::new(&self.users, &items), users, |_| true, item, progress)?;
             let unscored = self.unscored.iter().map(|&row| Unscored { item: item(row.item), ..row }).collect();
             *self = Self { unscored, tally: self.tally, ..wider };
         }
-        self.blend = Some(Arc::new(Blend { content: content.among(&items), even_at }));
+        self.blend = Some(Arc::new(ContentBlend { content: content.among(&items), even_at }));
         Ok(())
     }
 
@@ -68,13 +71,14 @@ impl Dataset {
     /// Replaces each score with `score(user, score)`.
     pub(crate) fn rescore(&mut self, score: impl Fn(u32, f64) -> f64) {
         let (score, users) = (&score, 0..self.keys(Side::Users).len() as u32);
-        self.scores =
-            Scores::Real(users.flat_map(|user| self.ratings(user).map(move |rating| score(user, rating.1))).collect());
+        self.scores = ScoreColumn::Real(
+            users.flat_map(|user| self.ratings(user).map(move |rating| score(user, rating.1))).collect(),
+        );
     }
 
     fn copy(
         &self,
-        mut rows: Rows,
+        mut rows: RowWriter,
         users: impl Iterator<Item = u32>,
         keep: impl Fn(usize) -> bool,
         item: impl Fn(u32) -> u32,
@@ -98,7 +102,7 @@ impl Dataset {
     }
 
     /// Other `rows`, with this dataset's content and its rule for repeats.
-    pub(super) fn derive(&self, rows: Rows) -> Self {
+    pub(super) fn derive(&self, rows: RowWriter) -> Self {
         Self { blend: self.blend.clone(), duplicates: self.duplicates, ..rows.finish() }
     }
 }

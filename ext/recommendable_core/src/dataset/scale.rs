@@ -1,11 +1,9 @@
 //! What a score says: how much its user wants more of the same.
 //!
-//! Similar lists, popularity and every model read scores through one `Scale`, which `inference` finds from the data.
+//! Similar lists, popularity and every model read scores through one `Scale`, which `scale_inference` finds from the data.
 
-mod inference;
 mod stored;
 
-pub use inference::{Hints, QUANTILES};
 use serde::{Deserialize, Serialize};
 
 /// Similar lists compare weights in steps of a sixth. Stars and half stars fall on them, and they suit integer lanes.
@@ -50,7 +48,7 @@ pub struct Opinions {
 }
 
 impl Opinions {
-    fn between(low: f64, high: f64, unrated: Option<(f64, f64)>) -> Self {
+    pub(crate) fn between(low: f64, high: f64, unrated: Option<(f64, f64)>) -> Self {
         let signed = low < 0.0 && high > 0.0;
         let neutral = if signed { 0.0 } else { low + (high - low) * NEUTRAL };
         Self { low, high, neutral, liked: low + (high - low) * LIKED, unrated }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blend, Dataset, Rows, Scores};
-use crate::Stored;
+use super::ratings::{ContentBlend, Dataset};
+use super::row_writer::RowWriter;
+use super::score_column::ScoreColumn;
 use crate::keys::Keys;
 
 #[derive(Serialize, Deserialize)]
@@ -16,15 +17,13 @@ pub struct Snapshot {
     lengths: Vec<u32>,
     /// Each item less the one before it in its row, since small numbers take fewer bytes.
     gaps: Vec<u32>,
-    scores: Scores,
-    blend: Option<Arc<Blend>>,
+    scores: ScoreColumn,
+    blend: Option<Arc<ContentBlend>>,
 }
-
-impl Stored for Snapshot {}
 
 impl From<&Dataset> for Snapshot {
     fn from(dataset: &Dataset) -> Self {
-        let (lengths, mut gaps) = (dataset.counts(super::Side::Users), Vec::with_capacity(dataset.len()));
+        let (lengths, mut gaps) = (dataset.counts(super::ratings::Side::Users), Vec::with_capacity(dataset.len()));
         for user in 0..lengths.len() as u32 {
             let mut last = 0;
             gaps.extend(
@@ -38,7 +37,7 @@ impl From<&Dataset> for Snapshot {
 
 impl From<Snapshot> for Dataset {
     fn from(snapshot: Snapshot) -> Self {
-        let (mut rows, mut position) = (Rows::new(&snapshot.users, &snapshot.items), 0);
+        let (mut rows, mut position) = (RowWriter::new(&snapshot.users, &snapshot.items), 0);
         for length in snapshot.lengths {
             let mut item = 0;
             for _ in 0..length {

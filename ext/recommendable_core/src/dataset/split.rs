@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Dataset, Rows, Timed};
+use super::duplicates::Timed;
+use super::ratings::Dataset;
+use super::row_writer::RowWriter;
 use crate::{Error, Progress, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -50,7 +52,7 @@ impl Dataset {
 
     /// The dataset as it was at a `moment`. Events are cut first, and only then merged into ratings.
     fn until(&self, moment: f64, progress: &Progress) -> Result<Self> {
-        let mut rows = Rows::new(&self.users, &self.items);
+        let mut rows = RowWriter::new(&self.users, &self.items);
         let mut earlier: Vec<Timed> = Vec::new();
         for user in 0..self.users.len() as u32 {
             progress.check()?;

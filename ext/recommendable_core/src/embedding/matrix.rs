@@ -5,11 +5,11 @@ use faer::{Mat, MatRef};
 use pulp::WithSimd;
 use rayon::prelude::*;
 
+use crate::Simd;
 use crate::algebra::factors::Factors;
 use crate::algebra::vectors::{LANES, add_scaled};
-use crate::dataset::{Dataset, Halves, Scores, Side};
-use crate::pages::Pages;
-use crate::simd::Simd;
+use crate::dataset::{Dataset, Halves, ScoreColumn, Side};
+use crate::support::pages::Pages;
 use crate::{Progress, Result};
 
 /// Sixteen columns from `first` on, with an item's share in one cache line.
@@ -33,8 +33,8 @@ pub struct Matrix<'a> {
 impl<'a> Matrix<'a> {
     pub fn new(dataset: &'a Dataset, value: impl Fn(f64) -> f64, simd: Simd) -> Self {
         let values: Vec<f64> = match dataset.scores() {
-            Scores::Halves(_) => (0..=u8::MAX).map(|bits| value(Halves(bits as i8).into())).collect(),
-            Scores::Real(scores) => scores.iter().map(|&score| value(score)).collect(),
+            ScoreColumn::Halves(_) => (0..=u8::MAX).map(|bits| value(Halves(bits as i8).into())).collect(),
+            ScoreColumn::Real(scores) => scores.iter().map(|&score| value(score)).collect(),
         };
         let unit = values.iter().fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
         Self { dataset, values: values.iter().map(|value| (value / unit) as f32).collect(), unit, simd }
@@ -45,8 +45,8 @@ impl<'a> Matrix<'a> {
         let mut squares = vec![0.0; self.dataset.keys(Side::Items).len()];
         for (position, &item) in self.dataset.rated_items().iter().enumerate() {
             let at = match self.dataset.scores() {
-                Scores::Halves(scores) => scores[position].0 as u8 as usize,
-                Scores::Real(_) => position,
+                ScoreColumn::Halves(scores) => scores[position].0 as u8 as usize,
+                ScoreColumn::Real(_) => position,
             };
             squares[item as usize] += self.values[at].powi(2);
         }
@@ -108,11 +108,11 @@ impl WithSimd for Pass<'_> {
     fn with_simd<S: pulp::Simd>(self, simd: S) -> Self::Output {
         let values = &self.matrix.values[..];
         match self.matrix.dataset.scores() {
-            Scores::Halves(scores) => {
+            ScoreColumn::Halves(scores) => {
                 let values: &[f32; 256] = values.try_into().expect("there is one for each byte");
                 self.run(simd, scores, |score| values[score.0 as u8 as usize])
             }
-            Scores::Real(_) => self.run(simd, values, |value| value),
+            ScoreColumn::Real(_) => self.run(simd, values, |value| value),
         }
     }
 }

@@ -6,8 +6,8 @@
 use faer::Mat;
 use fastrand::Rng;
 
-use super::Options;
 use super::matrix::Matrix;
+use super::options::Options;
 use crate::algebra::factors::Factors;
 use crate::algebra::vectors::LANES;
 use crate::dataset::{Dataset, Side};
@@ -53,7 +53,7 @@ impl<'a> Svd<'a> {
         let (users, items) = (dataset.keys(Side::Users).len(), dataset.keys(Side::Items).len());
         let width = (options.factors + effort.spare).next_multiple_of(LANES).min(items);
         let bytes = dataset.bytes() + 4 * dataset.len() + 4 * width * (2 * users + 6 * items);
-        progress.memory.afford(bytes, format_args!("an SVD with {} factors", options.factors))?;
+        options.memory_limit.afford(bytes, format_args!("an SVD with {} factors", options.factors))?;
         progress.expect(effort.most_passes.min(10) as u64);
 
         let matrix = Matrix::new(dataset, value, options.simd);

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Key, Keys};
+use super::key::Key;
+use super::sorted::Keys;
 use crate::{Error, Result};
 
 const MAX_KEY_BYTES: usize = 1024;

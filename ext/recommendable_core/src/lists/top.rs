@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Neighbor;
+use super::neighbor::{Neighbor, sort_best_first};
 use crate::keys::Keys;
 
 /// Gathers candidates unsorted, and drops the worst whenever its slack is used up: O(1) a candidate, amortized,
@@ -80,7 +80,7 @@ impl Top {
 
     pub fn into_sorted(mut self) -> Vec<Neighbor> {
         keep_best(&mut self.candidates, self.k, &self.eligible);
-        self.candidates.sort_unstable_by(|a, b| b.cmp(a));
+        sort_best_first(&mut self.candidates);
         self.candidates
     }
 
@@ -100,7 +100,7 @@ impl Top {
 /// Cuts `candidates` to the best `k` and the best `k` that are `eligible`, and returns a floor for later ones.
 fn keep_best(candidates: &mut Vec<Neighbor>, k: usize, eligible: &Option<Arc<Vec<bool>>>) -> Neighbor {
     if candidates.len() <= k {
-        return Neighbor(0);
+        return Neighbor::WORST;
     }
     let floor = *candidates.select_nth_unstable_by(k - 1, |a, b| b.cmp(a)).1;
     let is_eligible = |candidate: &Neighbor| eligible.as_ref().is_none_or(|marks| marks[candidate.index() as usize]);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::cell::Cell;
-use super::kernel::Scorer;
 use super::measure::Measure;
+use super::pair_scorer::PairScorer;
 use crate::Result;
 use crate::lists::{Neighbor, Top};
-use crate::pages::Pages;
+use crate::support::pages::Pages;
 
 /// Every record's selection, under a lock for each run of `LANES`.
 pub struct SharedTops<'a, const LANES: usize>(Vec<Mutex<&'a mut [Top]>>);
@@ -29,7 +29,7 @@ pub type Kept<const LANES: usize> = Pages<[f32; LANES]>;
 
 pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     pub ranks: Range<usize>,
-    scorer: &'a Scorer<'a, C, M, SUMS>,
+    scorer: &'a PairScorer<'a, C, M, SUMS>,
     indices: [u32; LANES],
     profiles: [[f64; LANES]; 2],
     /// What the block's own records have met, and the floor of each, side by side for a vector to test.
@@ -43,7 +43,7 @@ pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
     pub fn new(
         ranks: Range<usize>,
-        scorer: &'a Scorer<C, M, SUMS>,
+        scorer: &'a PairScorer<C, M, SUMS>,
         tops: &'a SharedTops<'tops, LANES>,
         keep: bool,
     ) -> Result<Self> {

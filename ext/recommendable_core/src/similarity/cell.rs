@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Mul};
 
 use bytemuck::Pod;
 
-use crate::dataset::{Halves, Scores};
+use crate::dataset::{Halves, ScoreColumn};
 
 /// One lane's share of a sum. Every operation maps to a vector instruction or two.
 pub trait Term: Pod + Default + AddAssign + Add<Output = Self> + Mul<Output = Self> + Into<f64> {
@@ -106,7 +106,7 @@ impl Grid {
     }
 
     /// The coarsest grid that holds every score in a positive byte, if there is one on which no sum can overflow.
-    pub fn fit(scores: &Scores, can_shift: bool, most_ratings: u32) -> Option<Self> {
+    pub fn fit(scores: &ScoreColumn, can_shift: bool, most_ratings: u32) -> Option<Self> {
         let levels: Vec<i32> = scores.levels()?.into_iter().map(i32::from).collect();
         let (&least, &most) = (levels.first()?, levels.last()?);
         let step = (1..=128).rev().find(|step| levels.iter().all(|level| level % step == 0))?;

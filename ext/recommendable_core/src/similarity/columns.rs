@@ -10,10 +10,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::{Missing, Scope};
+use super::options::{Missing, Options};
+use super::scope::Scope;
 use crate::dataset::{Dataset, Side};
-use crate::grouped::{Entry, Grouped, cut};
 use crate::keys::Keys;
+use crate::support::grouped::{Entry, Grouped, cut};
 use crate::{Progress, Result};
 
 /// At 64 bytes a rater, this is a megabyte: about a core's second-level cache.
@@ -21,7 +22,7 @@ pub const TILE_RATERS: usize = 1 << 14;
 /// With fewer ratings than this in a segment on average, tiles cost more than they save.
 const SEGMENT_RATINGS: usize = 32;
 
-pub struct Columns<C> {
+pub struct RecordColumns<C> {
     pub keys: Arc<Keys>,
     /// The index in `keys` of the record at each rank.
     pub indices: Vec<u32>,
@@ -36,13 +37,14 @@ pub struct Columns<C> {
     starts: Vec<usize>,
 }
 
-impl<C: Cell> Columns<C> {
+impl<C: Cell> RecordColumns<C> {
     /// `cell` gives a user's score at a position in the dataset. Each column ascends by rater, in an order that the
     /// data alone decides, so float sums always come out the same.
     pub fn new(
         dataset: &Dataset,
         side: Side,
-        (neighbors, scope): (usize, Scope),
+        options: &Options,
+        scope: Scope,
         cell: impl Fn(u32, usize) -> C + Sync,
         progress: &Progress,
     ) -> Result<Self> {
@@ -54,9 +56,12 @@ impl<C: Cell> Columns<C> {
         };
         // Columns, their transpose for the sparse path, and every selection with its slack.
         let records = indices.len();
+        let neighbors = options.neighbors;
         let selections = 200 * records + 12 * neighbors.min(records) * scope.owners.among(records);
         let bytes = dataset.bytes() + 2 * dataset.len() * size_of::<Entry<C>>() + selections;
-        progress.memory.afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
+        options
+            .memory_limit
+            .afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
 
         let mut starts = vec![0];
         indices.iter().for_each(|&index| starts.push(starts[starts.len() - 1] + counts[index as usize] as usize));
@@ -108,7 +113,7 @@ impl<C: Cell> Columns<C> {
     }
 }
 
-impl Columns<f64> {
+impl RecordColumns<f64> {
     /// Moves each column that no implied zero pins down until it touches zero. A correlation does not change, but
     /// large scores no longer cancel when squared, and a constant becomes exactly zero.
     pub fn shift_toward_zero(&mut self, missing: Missing) {

@@ -11,14 +11,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::block::{Block, Kept, SharedTops};
 use super::cell::Cell;
-use super::kernel::{Kernel, Scorer};
+use super::inputs::Inputs;
 use super::measure::Measure;
+use super::pair_scorer::PairScorer;
 use super::plan::block_cost;
 use super::schedule::Schedule;
 use crate::Result;
-use crate::grouped::{Entry, Grouped};
 use crate::lists::Top;
-use crate::pages::Pages;
+use crate::support::grouped::{Entry, Grouped};
+use crate::support::pages::Pages;
 
 /// How many records' sums a thread carries from tile to tile.
 const SPAN: usize = 1 << 15;
@@ -27,13 +28,14 @@ type Sums<T, const SUMS: usize, const LANES: usize> = [[T; LANES]; SUMS];
 
 /// O(Σ over ratings of min(rank, head) / LANES).
 pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
-    kernel: &Kernel<C, LANES>,
-    scorer: &Scorer<C, M, SUMS>,
+    inputs: &Inputs<C, LANES>,
+    scorer: &PairScorer<C, M, SUMS>,
     schedule: &Schedule<C>,
-    (head, keep): (usize, usize),
+    head: usize,
+    keep: usize,
     tops: &mut [Top],
 ) -> Result<Vec<Kept<LANES>>> {
-    let Kernel { columns, options, progress, .. } = *kernel;
+    let Inputs { columns, options, progress, .. } = *inputs;
     let tops = SharedTops::<LANES>::new(tops);
     let next = AtomicUsize::new(0);
     let all = schedule.blocks(head);
@@ -43,7 +45,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     let results = rayon::broadcast(|_| {
         let mut blocks = blocks().peekable();
         let Some(_) = blocks.peek() else { return Ok(()) };
-        let mut sweep = Sweep::new(kernel)?;
+        let mut sweep = Sweep::new(inputs)?;
         options.simd.call(
             #[inline(always)]
             || {
@@ -68,7 +70,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
 
 /// One thread's scratch space.
 struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
-    kernel: &'a Kernel<'a, C, LANES>,
+    inputs: &'a Inputs<'a, C, LANES>,
     panel: Pages<[C; LANES]>,
     /// The sums so far. Records with too few ratings to overflow them use the narrow ones, at half the traffic.
     wide: Pages<Sums<C::Total, SUMS, LANES>>,
@@ -78,18 +80,18 @@ struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
 }
 
 impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANES> {
-    fn new(kernel: &'a Kernel<C, LANES>) -> Result<Self> {
-        let columns = kernel.columns;
-        let long = (0..columns.len()).filter(|&rank| columns.ratings(rank..rank + 1) > kernel.grid.run).count();
+    fn new(inputs: &'a Inputs<C, LANES>) -> Result<Self> {
+        let columns = inputs.columns;
+        let long = (0..columns.len()).filter(|&rank| columns.ratings(rank..rank + 1) > inputs.grid.run).count();
         let mut panel = Pages::zeroed(columns.tile_raters)?;
         panel.fill([C::MISSING; LANES]);
         let (wide, narrow) = (Pages::zeroed(SPAN.min(long))?, Pages::zeroed(SPAN.min(columns.len()))?);
-        Ok(Self { kernel, panel, wide, narrow, span: Default::default() })
+        Ok(Self { inputs, panel, wide, narrow, span: Default::default() })
     }
 
     /// Returns whether there were any `ranks` left.
     fn take_span(&mut self, ranks: &mut impl Iterator<Item = usize>) -> bool {
-        let Kernel { columns, grid, .. } = *self.kernel;
+        let Inputs { columns, grid, .. } = *self.inputs;
         self.span.iter_mut().for_each(Vec::clear);
         ranks
             .take(SPAN)
@@ -100,7 +102,7 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
     /// Pairs a block with the records in hand.
     #[inline(always)]
     fn run<M: Measure<SUMS>>(&mut self, block: &mut Block<C, M, SUMS, LANES>) -> Result<()> {
-        let Kernel { columns, grid, progress, .. } = *self.kernel;
+        let Inputs { columns, grid, progress, .. } = *self.inputs;
         let (panel, wide, narrow) = (&mut self.panel[..], &mut self.wide[..], &mut self.narrow[..]);
 
         for (number, tile) in columns.tiles.iter().enumerate() {

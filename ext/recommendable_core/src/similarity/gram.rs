@@ -6,10 +6,12 @@
 
 use super::block::Kept;
 use super::cell::Grid;
-use super::columns::Columns;
-use super::kernel::Kernel;
+use super::columns::RecordColumns;
+use super::inputs::Inputs;
+use super::kernel::{self, Found};
 use super::measure::Angle;
-use super::{Options, Scope};
+use super::options::Options;
+use super::scope::Scope;
 use crate::dataset::{Dataset, Scale, Side};
 use crate::lists::Lists;
 use crate::{Progress, Result};
@@ -23,7 +25,7 @@ const POPULAR: usize = 256;
 const MAX_KEPT_BYTES: usize = 600_000_000;
 
 pub struct Gram {
-    columns: Columns<u8>,
+    columns: RecordColumns<u8>,
     ranks: Vec<u32>,
     diagonal: Vec<f32>,
     kept: Vec<Kept<LANES>>,
@@ -41,21 +43,21 @@ impl Gram {
         let columns = {
             let freshness = dataset.scores().map(|score| scale.freshness(score) as f32);
             let cell = |user, position| ((weights[user as usize] * freshness(position) + 0.5) as u8).max(1);
-            Columns::new(&dataset, Side::Items, (options.neighbors, scope), cell, progress)?
+            RecordColumns::new(&dataset, Side::Items, options, scope, cell, progress)?
         };
         drop(dataset);
 
         let mut bytes = 0;
         let worth_keeping = |&first: &usize| {
             bytes += (columns.len() - first) * size_of::<[f32; LANES]>();
-            bytes <= MAX_KEPT_BYTES.min(progress.memory.0 / 4) && columns.ratings(first..first + 1) >= POPULAR
+            bytes <= MAX_KEPT_BYTES.min(options.memory_limit.bytes / 4) && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
-        let kernel = Kernel::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
+        let inputs = Inputs::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
         let cosine = Angle::new(false, columns.raters);
-        let (lists, kept) = match options.counts_overlap() {
-            true => kernel.run_keeping::<_, 2>(cosine, keep)?,
-            false => kernel.run_keeping::<_, 1>(cosine, keep)?,
+        let Found { lists, kept } = match options.counts_overlap() {
+            true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, keep)?,
+            false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, keep)?,
         };
 
         let (mut ranks, mut diagonal) = (vec![0; columns.keys.len()], vec![0.0; columns.keys.len()]);
@@ -66,15 +68,15 @@ impl Gram {
         Ok((Self { columns, ranks, diagonal, kept, scale: steps.pow(2) as f32 }, lists))
     }
 
-    pub fn reader(&self) -> Reader<'_> {
-        Reader { gram: self, latest: vec![NONE; self.columns.raters], visits: Vec::new() }
+    pub fn reader(&self) -> GramReader<'_> {
+        GramReader { gram: self, latest: vec![NONE; self.columns.raters], visits: Vec::new() }
     }
 }
 
 const NONE: u32 = u32::MAX;
 
 /// One thread's scratch space: for each user, a linked list of the items in hand that they rated.
-pub struct Reader<'a> {
+pub struct GramReader<'a> {
     gram: &'a Gram,
     latest: Vec<u32>,
     visits: Vec<Visit>,
@@ -87,7 +89,7 @@ struct Visit {
     previous: u32,
 }
 
-impl Reader<'_> {
+impl GramReader<'_> {
     /// Reorders `items`, which must have ratings, and writes G among them into `rows` of zeros, up to the diagonal.
     pub fn read(&mut self, items: &mut [u32], rows: &mut [&mut [f32]]) {
         let Gram { columns, ranks, diagonal, kept, .. } = self.gram;

@@ -1,90 +1,20 @@
-//! Which pairs are worth comparing, where comparing all would take too long.
-//!
-//! Records are clustered by taste. An exact search for a sample of them shows how near two clusters must be for their
-//! members to be neighbors. Scores stay exact, so a true neighbor is listed just when its pair is compared, and the
-//! sample's recall is known before the search is run.
+//! Groups of records, and which groups are compared with which. `partitioning` finds them.
 
 use std::ops::Range;
 
-use fastrand::Rng;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-
-use super::{Options, Owners, Scope, neighbors, plan};
-use crate::dataset::{Dataset, Side};
-use crate::embedding::{self, Effort, Embedding, KMeans};
-use crate::{Progress, Result, Stored};
-
-/// Above this much work, `Search::Auto` looks for a partition. Work is Σ over raters of (their ratings)².
-const MOST_EXACT_WORK: f64 = 1e12;
-const FACTORS: usize = 32;
-const SAMPLE: usize = 1024;
-/// Recall is the share found of each record's best so many.
-const RECALLED: usize = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum Search {
-    Auto,
-    Exact,
-    Partitioned,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Partition {
     /// Each record's group.
-    groups: Vec<u16>,
+    pub(crate) groups: Vec<u16>,
     /// For each group, those whose members its own are compared with.
-    meets: Vec<Vec<usize>>,
+    pub(crate) meets: Vec<Vec<usize>>,
     /// As measured on the sample.
     pub recall: f64,
 }
 
-impl Stored for Partition {}
-
 impl Partition {
-    /// None if the search is to be exact: as asked, or because that is no more work. In a long tail few pairs have a
-    /// rater in common, and those are fewer candidates than any clusters would give.
-    pub fn plan(
-        dataset: &Dataset,
-        side: Side,
-        (search, target): (Search, f64),
-        options: &Options,
-        progress: &Progress,
-    ) -> Result<Option<Self>> {
-        let work: f64 = dataset.counts(side.other()).iter().map(|&count| f64::from(count).powi(2)).sum();
-        if search == Search::Exact || search == Search::Auto && work <= MOST_EXACT_WORK {
-            return Ok(None);
-        }
-        let counts = dataset.counts(side);
-        let rated = (0..counts.len()).filter(|&record| counts[record] > 0).collect_vec();
-        let settings =
-            embedding::Options { factors: FACTORS, damped: true, min_ratings: 1, seed: 1, simd: options.simd };
-        let embedding = Embedding::with_effort(Effort::ROUGH, dataset, &settings, progress)?;
-        let clusters = (rated.len().isqrt() / 8).clamp(2, 1000);
-        let means = KMeans::fit(&embedding.side(side).1, clusters, KMeans::QUICK, 1, progress)?;
-        drop(embedding);
-        let mut groups = vec![0; counts.len()];
-        means.members.iter().for_each(|member| groups[member.record as usize] = member.cluster as u16);
-
-        let truth = sample_lists(dataset, side, &rated, options, progress)?;
-        if truth.is_empty() || means.len() == 0 {
-            return Ok(None);
-        }
-        let closeness = |a: usize, b: usize| if a == b { f32::INFINITY } else { means.closeness(a.min(b), a.max(b)) };
-        let of_pair = |record: usize, other: &usize| closeness(groups[record].into(), groups[*other].into());
-        let lists = truth.iter().map(|(record, list)| list.iter().map(|other| of_pair(*record, other)).collect_vec());
-        let (least, recall) = widen(&lists.collect_vec(), target);
-        let meets = (0..means.len()).map(|a| (0..means.len()).filter(|&b| closeness(a, b) >= least).collect());
-        let partition = Self { meets: meets.collect(), groups, recall };
-
-        let mut sizes = vec![0.0; means.len()];
-        rated.iter().for_each(|&record| sizes[usize::from(partition.groups[record])] += 1.0);
-        let met = |(own, meets): (&f64, &Vec<usize>)| own * meets.iter().map(|&other| sizes[other]).sum::<f64>();
-        let pairs = sizes.iter().zip(&partition.meets).map(met).sum::<f64>() / 2.0;
-        Ok(plan::beats_sparse(pairs, work).then_some(partition))
-    }
-
     pub(super) fn met_by(&self, group: usize) -> &[usize] {
         &self.meets[group]
     }
@@ -96,40 +26,4 @@ impl Partition {
         let start = |number| records.partition_point(|record| group(record) < number);
         (0..self.meets.len()).map(|number| start(number)..start(number + 1)).collect()
     }
-}
-
-/// The true best neighbors of those in a random sample that have any.
-fn sample_lists(
-    dataset: &Dataset,
-    side: Side,
-    rated: &[usize],
-    options: &Options,
-    progress: &Progress,
-) -> Result<Vec<(usize, Vec<usize>)>> {
-    let sample = Rng::with_seed(1).choose_multiple(0..rated.len() as u32, SAMPLE.min(rated.len()));
-    let sample = sample.into_iter().map(|position| rated[position as usize]).collect_vec();
-    let mut groups = vec![1; dataset.keys(side).len()];
-    sample.iter().for_each(|&record| groups[record] = 0);
-    let apart = Partition { groups, meets: vec![vec![0, 1], vec![0]], recall: 1.0 };
-
-    let scope = Scope { owners: Owners::Group(0), partition: Some(&apart), raters: None };
-    let options = Options { neighbors: options.neighbors.min(RECALLED), eligible: None, ..options.clone() };
-    let lists = neighbors(dataset, side, &options, scope, progress)?;
-    let list = |record: usize| lists.neighbors(record as u32).iter().map(|other| other.index() as usize).collect_vec();
-    Ok(sample.into_iter().map(|record| (record, list(record))).filter(|(_, list)| !list.is_empty()).collect())
-}
-
-/// Takes the closeness of the clusters of each true pair. Returns the highest bar at which recall reaches the target
-/// with two standard errors to spare, and that recall.
-fn widen(lists: &[Vec<f32>], target: f64) -> (f32, f64) {
-    let recall = |least: f32| {
-        let found = |list: &Vec<f32>| list.iter().filter(|&&pair| pair >= least).count() as f64 / list.len() as f64;
-        let (each, count) = (lists.iter().map(found).collect_vec(), lists.len() as f64);
-        let mean = each.iter().sum::<f64>() / count;
-        (mean, each.iter().map(|recall| (recall - mean).powi(2)).sum::<f64>().sqrt() / count)
-    };
-    let bars = lists.concat().into_iter().sorted_by(|a, b| b.total_cmp(a)).collect_vec();
-    let falls_short = |&bar: &f32| matches!(recall(bar), (mean, error) if mean - 2.0 * error < target);
-    let least = bars[bars.partition_point(falls_short).min(bars.len() - 1)];
-    (least, recall(least).0)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cell::Cell;
-use super::columns::{Columns, TILE_RATERS};
+use super::columns::{RecordColumns, TILE_RATERS};
 
 /// Reading one row of the dense path's panel, if the panel fits in cache and if it does not.
 const NEAR_ROW: u64 = 3;
@@ -23,7 +23,12 @@ pub struct Plan {
 
 impl Plan {
     /// Grows the tail a block at a time from the least rated record, and keeps the size that saves most.
-    pub fn new<C: Cell>(columns: &Columns<C>, lanes: usize, least_head: usize, forced_head: Option<usize>) -> Self {
+    pub fn new<C: Cell>(
+        columns: &RecordColumns<C>,
+        lanes: usize,
+        least_head: usize,
+        forced_head: Option<usize>,
+    ) -> Self {
         let blocks = || (0..columns.len()).step_by(lanes);
         let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first..columns.len(), lanes)).sum();
         let mut tail_cost = 0;
@@ -54,7 +59,7 @@ impl Plan {
 }
 
 /// The cost of pairing one block with some `ranks` on the dense path.
-pub fn block_cost<C: Cell>(columns: &Columns<C>, ranks: Range<usize>, lanes: usize) -> u64 {
+pub fn block_cost<C: Cell>(columns: &RecordColumns<C>, ranks: Range<usize>, lanes: usize) -> u64 {
     let cache_lines = (lanes * size_of::<C>()).div_ceil(64);
     let row = if columns.tile_raters <= 4 * TILE_RATERS { NEAR_ROW } else { FAR_ROW };
     LANE * (lanes * ranks.len()) as u64 + row * (cache_lines * columns.ratings(ranks)) as u64

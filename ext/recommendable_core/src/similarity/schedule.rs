@@ -7,16 +7,16 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::cell::Cell;
-use super::columns::Columns;
-use super::{Owners, Scope};
+use super::columns::RecordColumns;
+use super::scope::{Owners, Scope};
 
-/// Shards take turns at runs of this many ranks, which evens out their work whatever the shape of the data.
+/// Shares take turns at runs of this many ranks, which evens out their work whatever the shape of the data.
 const TURN: usize = 64;
 
 type Ranks = Range<usize>;
 
 pub struct Schedule<'a, C> {
-    columns: &'a Columns<C>,
+    columns: &'a RecordColumns<C>,
     scope: Scope<'a>,
     /// The blocks of each group.
     blocks: Vec<Vec<Ranks>>,
@@ -25,7 +25,7 @@ pub struct Schedule<'a, C> {
 }
 
 impl<'a, C: Cell> Schedule<'a, C> {
-    pub fn new(columns: &'a Columns<C>, scope: Scope<'a>, lanes: usize) -> Self {
+    pub fn new(columns: &'a RecordColumns<C>, scope: Scope<'a>, lanes: usize) -> Self {
         let (len, groups) = (columns.len(), &columns.groups);
         let owned = match scope.owners {
             Owners::All => Vec::from_iter(Some(0..len)),
@@ -33,11 +33,11 @@ impl<'a, C: Cell> Schedule<'a, C> {
             Owners::Only(record) => {
                 Vec::from_iter(columns.indices.iter().position(|&index| index == record).map(|rank| rank..rank + 1))
             }
-            // A pair that straddles two shards is computed by both, so groups are kept together.
-            Owners::Shard { number, of } if scope.partition.is_some() => {
+            // A pair that straddles two shares is computed by both, so groups are kept together.
+            Owners::Share { number, of } if scope.partition.is_some() => {
                 Vec::from_iter(Some(len * number / of..len * (number + 1) / of))
             }
-            Owners::Shard { number, of } => runs(&(0..len), TURN).skip(number).step_by(of).collect(),
+            Owners::Share { number, of } => runs(&(0..len), TURN).skip(number).step_by(of).collect(),
         };
         Self { columns, scope, owned, blocks: groups.iter().map(|group| runs(group, lanes).collect()).collect() }
     }

@@ -1,6 +1,6 @@
 //! The part of a search that one call does.
 
-use super::Partition;
+use super::partition::Partition;
 
 #[derive(Clone, Copy, Default)]
 pub struct Scope<'a> {
@@ -18,7 +18,7 @@ pub enum Owners {
     All,
     Only(u32),
     /// One of `of` shares of about equal work, counted from 0.
-    Shard {
+    Share {
         number: usize,
         of: usize,
     },
@@ -32,7 +32,7 @@ impl Owners {
         match self {
             Self::All | Self::Group(_) => records,
             Self::Only(_) => 1,
-            Self::Shard { of, .. } => records.div_ceil(of),
+            Self::Share { of, .. } => records.div_ceil(of),
         }
     }
 }

@@ -8,14 +8,15 @@ use std::sync::Mutex;
 use bytemuck::Zeroable;
 
 use super::cell::Cell;
-use super::columns::Columns;
-use super::kernel::{Kernel, Scorer};
+use super::columns::RecordColumns;
+use super::inputs::Inputs;
 use super::measure::Measure;
+use super::pair_scorer::PairScorer;
 use super::plan::Plan;
 use crate::Result;
-use crate::grouped::{Entry, Grouped};
 use crate::lists::{Neighbor, Top};
-use crate::pages::Pages;
+use crate::support::grouped::{Entry, Grouped};
+use crate::support::pages::Pages;
 
 /// Records that a thread takes at a time.
 const CHUNK: usize = 16;
@@ -24,12 +25,12 @@ const BATCH: usize = 64;
 
 /// O(Σ over raters of (their ratings in the tail)²).
 pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
-    kernel: &Kernel<C, LANES>,
-    scorer: &Scorer<C, M, SUMS>,
+    inputs: &Inputs<C, LANES>,
+    scorer: &PairScorer<C, M, SUMS>,
     plan: &Plan,
     tops: &mut [Top],
 ) -> Result<()> {
-    let Kernel { columns, options, progress, .. } = *kernel;
+    let Inputs { columns, options, progress, .. } = *inputs;
     let (head, tail) = (plan.head, tops.len());
     let rows = columns.rows_from(head, progress)?;
     let rating_cost = plan.tail_cost / columns.ratings(head..head + tail).max(1) as u64;
@@ -77,7 +78,7 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     }
 
     #[inline(always)]
-    fn gather<M: Measure<SUMS>>(&mut self, rank: usize, columns: &Columns<C>, rows: &'a [Grouped<C>]) {
+    fn gather<M: Measure<SUMS>>(&mut self, rank: usize, columns: &RecordColumns<C>, rows: &'a [Grouped<C>]) {
         self.rows.clear();
         for (tile, rows) in columns.tiles.iter().zip(rows) {
             self.rows.extend(tile.group(rank).iter().map(|entry| (rows.group(entry.index as usize), entry.value)));
@@ -102,7 +103,7 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     }
 
     #[inline(always)]
-    fn offer<M: Measure<SUMS>>(&mut self, rank: usize, scorer: &Scorer<C, M, SUMS>, top: &mut Top) {
+    fn offer<M: Measure<SUMS>>(&mut self, rank: usize, scorer: &PairScorer<C, M, SUMS>, top: &mut Top) {
         let (head, floor) = (self.head, top.floor());
         self.candidates.resize(self.len + BATCH, floor);
         let (all_sums, candidates, records) = (&mut self.sums[..], &mut self.candidates[..], &scorer.records[head..]);

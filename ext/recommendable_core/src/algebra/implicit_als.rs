@@ -1,0 +1,63 @@
+//! Implicit alternating least squares (Hu, Koren and Volinsky, 2008): a vector for each item from who rated it.
+
+use serde::{Deserialize, Serialize};
+
+use super::factors::Factors;
+use super::least_squares::Problem;
+use super::rating_matrices::RatingMatrices;
+use crate::{Progress, Result, Simd};
+
+/// Only the items' vectors are kept. A user's is solved for when it is needed.
+#[derive(Serialize, Deserialize)]
+pub struct ImplicitAls {
+    pub items: Factors,
+    pub problem: Confidence,
+}
+
+impl ImplicitAls {
+    pub fn alternate(
+        ratings: &RatingMatrices,
+        mut problem: Confidence,
+        width: usize,
+        sweeps: usize,
+        simd: Simd,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut users = Factors::zeros(ratings.by_user.rows(), width)?;
+        let mut items = Factors::random(ratings.by_item.rows(), width)?;
+        problem.gram = items.gram(simd);
+        for _ in 0..sweeps {
+            users.improve(&ratings.by_user, &items, &problem, simd, progress)?;
+            problem.gram = users.gram(simd);
+            items.improve(&ratings.by_item, &users, &problem, simd, progress)?;
+            problem.gram = items.gram(simd);
+        }
+        Ok(Self { items, problem })
+    }
+}
+
+/// Every pair pulls toward 0 with a confidence of 1, and a like of weight w toward 1 with 1 + `boost` × w.
+#[derive(Serialize, Deserialize)]
+pub struct Confidence {
+    /// Σ vvᵀ over the vectors that are held still.
+    pub gram: Vec<f32>,
+    pub regularization: f32,
+    pub boost: f32,
+}
+
+impl Problem for Confidence {
+    #[inline(always)]
+    fn terms(&self, weight: f32) -> (f32, f32) {
+        (self.boost * weight, 1.0 + self.boost * weight)
+    }
+
+    #[inline(always)]
+    fn base(&self) -> &[f32] {
+        &self.gram
+    }
+
+    fn regularize(&self, _ratings: usize, diagonal: &mut [f32], preconditioner: &mut [f32]) {
+        diagonal.fill(self.regularization);
+        preconditioner.fill(1.0);
+    }
+}

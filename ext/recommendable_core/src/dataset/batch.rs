@@ -1,0 +1,116 @@
+//! Rows that a database has packed into one string.
+//!
+//! Fields are joined by commas, row after row, and an empty field is NULL. A key is an integer, or text. Text
+//! that could pass for an integer or for NULL starts with `'`, and in it `,` and `%` are percent-encoded.
+
+use std::borrow::Cow;
+
+use percent_encoding::percent_decode;
+
+use super::builder::Rating;
+use crate::keys::Key;
+use crate::{Error, Result};
+
+/// Which fields follow a row's user and item.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub score: bool,
+    pub time: bool,
+}
+
+/// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
+pub fn each_key<const N: usize>(
+    batch: &[u8],
+    rows: usize,
+    mut visit: impl FnMut(Key, [f64; N]) -> Result<()>,
+) -> Result<()> {
+    let mut fields = BatchReader::new(batch, rows, 1 + N)?;
+    for _ in 0..rows {
+        let (field, mut numbers) = (fields.unescaped(), [0.0; N]);
+        for number in &mut numbers {
+            *number = fields.number()?.unwrap_or(f64::NAN);
+        }
+        key(&field).map_or(Ok(()), |key| visit(key, numbers))?;
+    }
+    Ok(())
+}
+
+/// Reads a batch whose rows have a key and a text, which is empty for NULL.
+pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> Result<()>) -> Result<()> {
+    let mut fields = BatchReader::new(batch, rows, 2)?;
+    for _ in 0..rows {
+        let (field, text) = (fields.unescaped(), fields.unescaped());
+        let text = String::from_utf8_lossy(text.strip_prefix(b"'").unwrap_or(&text));
+        key(&field).map_or(Ok(()), |key| visit(key, &text))?;
+    }
+    Ok(())
+}
+
+pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
+    let mut fields = BatchReader::new(batch, rows, 2 + usize::from(shape.score) + usize::from(shape.time))?;
+    for _ in 0..rows {
+        let (user, item) = (fields.unescaped(), fields.unescaped());
+        let score = if shape.score { fields.number()?.unwrap_or(f64::NAN) } else { 1.0 };
+        let time = if shape.time { fields.number()?.filter(|time| !time.is_nan()) } else { None };
+        visit(Rating { user: key(&user), item: key(&item), score, time })?;
+    }
+    Ok(())
+}
+
+#[inline]
+fn key(field: &[u8]) -> Option<Key<'_>> {
+    match field {
+        [] => None,
+        [b'\'', text @ ..] => Some(Key::Text(text)),
+        _ => Some(Key::parse(field)),
+    }
+}
+
+struct BatchReader<'a> {
+    rest: &'a [u8],
+    escapes: bool,
+}
+
+impl<'a> BatchReader<'a> {
+    /// Counts the fields first, so that a misaligned batch adds nothing.
+    fn new(batch: &'a [u8], rows: usize, width: usize) -> Result<Self> {
+        let found =
+            if rows == 0 && batch.is_empty() { 0 } else { batch.iter().filter(|&&byte| byte == b',').count() + 1 };
+        if Some(found) != rows.checked_mul(width) {
+            return Err(Error::Input(format!("a batch of {rows} rows has {found} fields, not {width} a row")));
+        }
+        Ok(Self { rest: batch, escapes: batch.contains(&b'%') })
+    }
+
+    #[inline]
+    fn raw(&mut self) -> &'a [u8] {
+        let (field, rest) =
+            self.rest.split_at(self.rest.iter().position(|&byte| byte == b',').unwrap_or(self.rest.len()));
+        self.rest = rest.get(1..).unwrap_or_default();
+        field
+    }
+
+    #[inline]
+    fn unescaped(&mut self) -> Cow<'a, [u8]> {
+        if self.escapes { percent_decode(self.raw()).into() } else { self.raw().into() }
+    }
+
+    #[inline]
+    fn number(&mut self) -> Result<Option<f64>> {
+        match self.raw() {
+            [] => Ok(None),
+            field => parse_number(field)
+                .map(Some)
+                .ok_or_else(|| Error::Input(format!("\"{}\" is not a number", Key::Text(field)))),
+        }
+    }
+}
+
+/// Stars are nearly always plain integers, which are far quicker to read than floats.
+#[inline]
+pub(crate) fn parse_number(text: &[u8]) -> Option<f64> {
+    match Key::parse(text) {
+        Key::Integer(integer) => Some(integer as f64),
+        Key::Text(_) => str::from_utf8(text).ok()?.parse().ok(),
+    }
+}

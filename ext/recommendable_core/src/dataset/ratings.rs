@@ -1,0 +1,178 @@
+//! The dataset itself, and the ways to read it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use sprs::CsMatBase;
+
+use super::duplicates::{Duplicates, Timed};
+use super::score_column::ScoreColumn;
+use crate::keys::Keys;
+use crate::lists::{Lists, Neighbor, sort_best_first};
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Side {
+    Users,
+    Items,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Users => Self::Items,
+            Self::Items => Self::Users,
+        }
+    }
+}
+
+/// The lists that items have by their content, to make up for ratings that they lack.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct ContentBlend {
+    pub content: Lists,
+    /// The number of ratings at which these count as much as content.
+    pub even_at: f32,
+}
+
+/// What became of the rows that were read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub rows: u64,
+    /// Merged into another row for the same pair.
+    pub duplicates: u64,
+    pub null_key: u64,
+    /// NULL, NaN or infinite.
+    pub no_score: u64,
+    /// The user or the item no longer exists.
+    pub orphaned: u64,
+}
+
+/// Who rated what, a row for each user. Scores lie beside it in the same order, because their type varies.
+pub(super) type Pattern = CsMatBase<(), u32, Vec<usize>, Vec<u32>, Vec<()>, usize>;
+
+/// A row with no score, which counts only as seen. Its time is −∞ where unknown.
+#[derive(Clone, Copy)]
+pub(super) struct Unscored {
+    pub(super) user: u32,
+    pub(super) item: u32,
+    pub(super) time: f64,
+}
+
+/// One of several rows that were merged into the rating at a `position`.
+#[derive(Clone, Copy)]
+pub(super) struct Repeat {
+    pub(super) position: u32,
+    pub(super) event: Timed,
+}
+
+pub struct Dataset {
+    pub(super) users: Arc<Keys>,
+    pub(super) items: Arc<Keys>,
+    pub(super) pattern: Pattern,
+    pub(super) scores: ScoreColumn,
+    /// When each rating was made, or nothing if no row said.
+    pub(super) times: Vec<f64>,
+    /// Where there are times, the rows of each pair that has several, in order of position and then of arrival.
+    pub(super) repeats: Vec<Repeat>,
+    /// How they were merged.
+    pub(super) duplicates: Duplicates,
+    /// In order of user.
+    pub(super) unscored: Vec<Unscored>,
+    /// Each item's number of ratings.
+    pub(super) popularity: Vec<u32>,
+    pub(super) tally: Tally,
+    /// Users who gave an item different scores, with no time to say which came last.
+    pub(super) undecided: Vec<u32>,
+    pub(super) blend: Option<Arc<ContentBlend>>,
+}
+
+impl Dataset {
+    pub fn keys(&self, side: Side) -> &Arc<Keys> {
+        match side {
+            Side::Users => &self.users,
+            Side::Items => &self.items,
+        }
+    }
+
+    /// The number of ratings.
+    pub fn len(&self) -> usize {
+        self.pattern.nnz()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.len() * (4 + self.scores.width()) + 8 * self.times.len() + size_of_val(&self.repeats[..])
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    pub fn undecided_users(&self) -> &[u32] {
+        &self.undecided
+    }
+
+    /// A user's items in order, each with its score.
+    pub fn ratings(&self, user: u32) -> impl ExactSizeIterator<Item = (u32, f64)> {
+        self.row(user).map(|position| (self.pattern.indices()[position], self.scores.get(position)))
+    }
+
+    /// The times of `ratings`, if the dataset has any.
+    pub(crate) fn times(&self, user: u32) -> Option<&[f64]> {
+        (!self.times.is_empty()).then(|| &self.times[self.row(user)])
+    }
+
+    pub(crate) fn unscored(&self, user: u32) -> impl Iterator<Item = u32> {
+        let from_user = &self.unscored[self.unscored.partition_point(|row| row.user < user)..];
+        from_user.iter().take_while(move |row| row.user == user).map(|row| row.item)
+    }
+
+    /// The rows behind a rating, in a dataset with times.
+    pub(super) fn events(&self, position: usize) -> impl Iterator<Item = Timed> {
+        let first = self.repeats.partition_point(|repeat| (repeat.position as usize) < position);
+        let own = self.repeats[first..].iter().take_while(move |repeat| repeat.position as usize == position);
+        let only =
+            own.clone().next().is_none().then(|| Timed::new(self.scores.get(position), Some(self.times[position])));
+        own.map(|repeat| repeat.event).chain(only)
+    }
+
+    pub(crate) fn blend(&self) -> Option<&ContentBlend> {
+        self.blend.as_deref()
+    }
+
+    /// The number of ratings of each user or item.
+    pub fn counts(&self, side: Side) -> Vec<u32> {
+        match side {
+            Side::Users => (0..self.users.len() as u32).map(|user| self.row(user).len() as u32).collect(),
+            Side::Items => self.popularity.clone(),
+        }
+    }
+
+    /// For lists that were made elsewhere, and read in with owners for users and members for items.
+    pub fn to_lists(&self, min_score: f32) -> Lists {
+        let list = |owner| {
+            let members = self.ratings(owner).map(|(member, score)| Neighbor::new(member, score as f32));
+            let mut list: Vec<_> = members.filter(|member| member.score() > min_score).collect();
+            sort_best_first(&mut list);
+            list
+        };
+        Lists::new(&self.users, &self.items, (0..self.users.len() as u32).map(list).collect())
+    }
+
+    /// Where a user's ratings lie in `rated_items` and `scores`.
+    #[inline]
+    pub(crate) fn row(&self, user: u32) -> Range<usize> {
+        self.pattern.indptr().outer_inds_sz(user as usize)
+    }
+
+    pub(crate) fn rated_items(&self) -> &[u32] {
+        self.pattern.indices()
+    }
+
+    pub(crate) fn scores(&self) -> &ScoreColumn {
+        &self.scores
+    }
+}

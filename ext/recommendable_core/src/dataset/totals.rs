@@ -1,0 +1,26 @@
+//! All that a ranker needs to know of ratings that stay in the database.
+
+use std::sync::Arc;
+
+use super::batch;
+use crate::Result;
+use crate::keys::Keys;
+
+pub struct Totals {
+    pub(crate) keys: Arc<Keys>,
+    /// Each record's number of ratings, and the sum of their weights.
+    pub counts: Vec<u32>,
+    pub(crate) sums: Vec<f64>,
+}
+
+impl Totals {
+    /// Reads rows of a key, a count and a sum.
+    pub fn of_batch(keys: &Arc<Keys>, batch: &[u8], rows: usize) -> Result<Self> {
+        let (mut counts, mut sums) = (vec![0; keys.len()], vec![0.0; keys.len()]);
+        batch::each_key(batch, rows, |key, [count, sum]| {
+            keys.index(key).inspect(|&index| (counts[index as usize], sums[index as usize]) = (count as u32, sum));
+            Ok(())
+        })?;
+        Ok(Self { keys: keys.clone(), counts, sums })
+    }
+}

@@ -1,0 +1,177 @@
+//! Predicted ratings: a biased factor model, fitted by alternating least squares on standardized scores.
+//!
+//! A rating is the dot product of two vectors. Some of an item's entries are not learned from its scores but set from
+//! who rated it and how many did. That says much about an item with two ratings, whose own factors say nothing.
+
+use std::sync::Arc;
+
+use pulp::Scalar;
+use serde::{Deserialize, Serialize};
+
+use super::entries::{AUDIENCE, FACTORS, ITEM_BIAS, POPULARITY, USER_BIAS, WIDTH};
+use super::prior::Prior;
+use super::standard::Standard;
+use crate::algebra::factors::Factors;
+use crate::algebra::implicit_als::{Confidence, ImplicitAls};
+use crate::algebra::rating_matrices::{RatingMatrices, RatingMatrix};
+use crate::algebra::vectors::{add_scaled, dot};
+use crate::dataset::{Dataset, History, Scale, Side, Split};
+use crate::keys::{Key, Keys};
+use crate::{MemoryLimit, Progress, Result, Simd};
+
+/// Below this many ratings, each of `NOISES` is tried. They are relative to the noise of real stars.
+const SMALL: usize = 20_000;
+const NOISES: [f32; 3] = [1.0, 0.4, 0.1];
+const SWEEPS: usize = 8;
+const AUDIENCE_SWEEPS: usize = 3;
+
+#[derive(Serialize, Deserialize)]
+pub struct Predictor {
+    keys: Arc<Keys>,
+    /// One more than there are keys: the last stands for an unknown item.
+    items: Factors,
+    prior: Prior,
+    standard: Standard,
+    scale: Scale,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub scale: Scale,
+    /// An item with fewer ratings learns nothing from them, since that would tell one person's opinion and taste.
+    pub min_ratings: u32,
+    pub simd: Simd,
+    pub memory_limit: MemoryLimit,
+}
+
+impl Predictor {
+    pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
+        let noise = if dataset.len() < SMALL { Self::likeliest_noise(dataset, options, progress)? } else { 1.0 };
+        Self::fit_for(noise, dataset, options, progress)
+    }
+
+    /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
+    fn likeliest_noise(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<f32> {
+        let mut errors = NOISES.map(|noise| (noise, 0.0));
+        for seed in 0..(SMALL / 10 / dataset.len().max(1)).clamp(1, 5) {
+            let (train, test) = dataset.split(Split::Random, 0.2, seed as u64, progress)?;
+            for (noise, error) in &mut errors {
+                let model = Self::fit_for(*noise, &train, options, progress)?;
+                let misses =
+                    (0..test.keys(Side::Users).len() as u32).flat_map(|user| model.misses(&train, &test, user));
+                *error += misses.map(|miss| miss * miss).sum::<f64>();
+            }
+        }
+        Ok(errors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0))
+    }
+
+    fn fit_for(noise: f32, dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
+        let Options { scale, min_ratings, simd, memory_limit } = *options;
+        let standard = Standard::of(dataset, &scale);
+        let ratings =
+            RatingMatrices::new(dataset, WIDTH, |score| standard.score(score, &scale), memory_limit, progress)?;
+        let counts = ratings.item_counts();
+        progress.expect(2 * (AUDIENCE_SWEEPS + SWEEPS) as u64);
+
+        let per_user = average_row(&ratings.by_user);
+        let per_item = average_row(&ratings.by_item);
+        // The noise in a sparse matrix, which the factors must not fit, grows about like this.
+        let strength = 2.4 * noise * (per_user * per_item).powf(0.25);
+        let (user_prior, item_prior) =
+            (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
+
+        // With no boost, only who rated an item counts, and not their scores.
+        let by_raters = Confidence { gram: Vec::new(), regularization: 1.0, boost: 0.0 };
+        let audiences =
+            ImplicitAls::alternate(&ratings, by_raters, AUDIENCE.len(), AUDIENCE_SWEEPS, simd, progress)?.items;
+        let mut items = first_items(&counts, &audiences, strength)?;
+        forget_rare(&mut items, &counts, min_ratings);
+        let mut users = Factors::zeros(ratings.by_user.rows(), WIDTH)?;
+        users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
+        for _ in 0..SWEEPS {
+            users.improve(&ratings.by_user, &items, &user_prior, simd, progress)?;
+            items.improve(&ratings.by_item, &users, &item_prior, simd, progress)?;
+            forget_rare(&mut items, &counts, min_ratings);
+        }
+        Ok(Self { keys: dataset.keys(Side::Items).clone(), items, prior: user_prior, standard, scale })
+    }
+
+    pub fn items(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// Folds a user in. One with no ratings gets the items' biases alone.
+    pub fn user(&self, history: &History) -> [f32; WIDTH] {
+        let (items, scores): (Vec<_>, Vec<_>) = history
+            .ratings
+            .iter()
+            .filter_map(|&(item, score)| Some((item, self.standard.score(score, &self.scale)?)))
+            .unzip();
+        let mut user = new_user();
+        self.items.fold_in(&mut user, (&items, &scores), &self.prior, None);
+        user
+    }
+
+    /// Within the range of the ratings, or None if there were none.
+    pub fn predict(&self, user: &[f32; WIDTH], item: Option<Key>) -> Option<f64> {
+        let item = item.and_then(|key| self.keys.find(key)).unwrap_or(self.keys.len() as u32);
+        let Standard { mean, deviation, range } = self.standard;
+        range
+            .map(|(low, high)| (mean + deviation * f64::from(dot(Scalar, user, self.items.row(item)))).clamp(low, high))
+    }
+
+    /// By how much it misses each rating of one of `test`'s users, if it was fitted on `train`.
+    pub fn misses(&self, train: &Dataset, test: &Dataset, user: u32) -> Vec<f64> {
+        let vector = self.user(&History::of_user(train, test.keys(Side::Users).key(user)));
+        let guess = |item| self.predict(&vector, Some(test.keys(Side::Items).key(item))).unwrap_or_default();
+        test.ratings(user)
+            .filter(|rating| !self.scale.is_unrated(rating.1))
+            .map(|(item, score)| score - guess(item))
+            .collect()
+    }
+
+    pub fn is_liked(&self, score: f64) -> bool {
+        self.scale.is_liked(score)
+    }
+}
+
+fn new_user() -> [f32; WIDTH] {
+    std::array::from_fn(|entry| f32::from(entry == ITEM_BIAS))
+}
+
+fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Result<Factors> {
+    let log = |count: u32| (count as f32).ln_1p();
+    let total = counts.iter().map(|&count| f64::from(count)).sum::<f64>().max(1.0);
+    let typical_log =
+        (counts.iter().map(|&count| f64::from(log(count)) * f64::from(count)).sum::<f64>() / total) as f32;
+
+    let mut items = Factors::random(counts.len() + 1, WIDTH)?;
+    for ((vector, item), &count) in items.rows_mut().zip(0..).zip(counts.iter().chain(&[0])) {
+        (vector[USER_BIAS], vector[ITEM_BIAS]) = (1.0, 0.0);
+        vector[AUDIENCE].fill(0.0);
+        if count == 0 {
+            vector[FACTORS.start..].fill(0.0);
+            continue;
+        }
+        vector[POPULARITY] = 0.4 * (log(count) - typical_log);
+        // A direction, trusted as far as there are raters to give it, and sized to stand up to the regularization.
+        let audience = audiences.row(item);
+        let size = count as f32 / (count as f32 + 3.0) * strength / 14.0;
+        add_scaled(Scalar, &mut vector[AUDIENCE], (size / dot(Scalar, audience, audience).max(1e-30)).sqrt(), audience);
+    }
+    Ok(items)
+}
+
+/// Leaves an item with fewer than `least` ratings nothing but their number.
+fn forget_rare(items: &mut Factors, counts: &[u32], least: u32) {
+    for (vector, _) in items.rows_mut().zip(counts).filter(|(_, count)| **count < least) {
+        vector[ITEM_BIAS] = 0.0;
+        vector[FACTORS].fill(0.0);
+        vector[AUDIENCE].fill(0.0);
+    }
+}
+
+fn average_row(ratings: &RatingMatrix) -> f32 {
+    let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
+    ratings.nnz().max(1) as f32 / filled.max(1) as f32
+}

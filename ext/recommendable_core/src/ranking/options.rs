@@ -1,0 +1,37 @@
+//! The choice of algorithm, and its settings.
+
+use crate::dataset::Scale;
+use crate::similarity;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Algorithm {
+    Ridge,
+    ItemKnn,
+    UserKnn,
+    Als,
+    Svd,
+    FriendsOfFriends,
+    Popular,
+}
+
+/// Where a setting is None, the algorithm derives it from the data.
+#[derive(Clone)]
+pub struct Options {
+    pub algorithm: Algorithm,
+    pub scale: Scale,
+    pub item_similarity: similarity::Options,
+    pub user_neighbors: usize,
+    /// The fewest friends who can make someone known.
+    pub min_friends: u32,
+    /// How many other items ridge predicts each item from.
+    pub predictors: Option<usize>,
+    pub regularization: Option<f32>,
+    /// Above zero, ridge leans toward popular items; below, toward rare ones.
+    pub popularity: f32,
+    /// How much more ALS trusts a like than a missing rating.
+    pub confidence: f32,
+    /// 16, 32, 64 or 128.
+    pub factors: usize,
+    pub iterations: usize,
+}

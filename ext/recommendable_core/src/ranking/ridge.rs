@@ -1,0 +1,180 @@
+//! `:ridge`: each item is predicted from its nearest neighbors by a regression of its own.
+//!
+//! For item j with neighbors S, solve (G_SS + λI + p·diag(G_SS)) w = G_Sj. Unlike a sum of similarities, this gives
+//! ten near-identical neighbors the say of one. It is EASE (Steck, 2019) made local, so it is linear in the catalog.
+
+use pulp::WithSimd;
+use rayon::prelude::*;
+
+use super::options::Options;
+use crate::Simd;
+use crate::algebra::vectors::{LANES, add_scaled, conjugate_gradient, dot};
+use crate::dataset::{Dataset, Side};
+use crate::lists::{Neighbor, Top};
+use crate::similarity::{self, Gram};
+use crate::support::grouped::{Entry, Grouped, cut};
+use crate::{Progress, Result};
+
+/// The p above, which regularizes popular items as much as λ does rare ones.
+const LOADING: f32 = 1.5;
+/// An item's few ratings cannot tell many weights apart, so it gets at most this many predictors for each.
+const PREDICTORS_A_RATING: usize = 8;
+/// Prefers predictors that share more than one user.
+const SHRINKAGE: f64 = 2.0;
+const EFFORT: (usize, f32) = (50, 1e-3);
+
+/// Each item's weights toward other items: the largest by size.
+pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+    // Two items have nothing in common for having been disliked by the same person.
+    let steps = dataset.scores().map(|score| options.scale.steps(score));
+    let likes = dataset.filter(|position| steps(position) > 0, progress)?;
+    let counts = likes.counts(Side::Items);
+    let (predictors, regularization) = defaults(&counts);
+    let (predictors, regularization) =
+        (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
+
+    let search = similarity::Options {
+        neighbors: predictors,
+        shrinkage: SHRINKAGE,
+        min_score: 0.0,
+        eligible: None,
+        ..options.item_similarity.clone()
+    };
+    let (gram, neighbors) = Gram::new(likes, &options.scale, &search, progress)?;
+    let mut lists = neighbors.into_neighbors();
+
+    progress.expect(lists.len() as u64);
+    lists.par_iter_mut().enumerate().with_min_len(256).try_for_each_init(
+        || Solver {
+            gram: gram.reader(),
+            triangle: Vec::new(),
+            regularization: regularization * gram.scale,
+            simd: search.simd,
+        },
+        |solver, (item, list)| {
+            list.truncate(PREDICTORS_A_RATING * counts[item] as usize);
+            *list = solver.weights(item as u32, list);
+            progress.advance(1)
+        },
+    )?;
+    drop(gram);
+
+    let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
+    let largest = similarity::Options { min_score: f64::NEG_INFINITY, ..options.item_similarity.clone() };
+    transpose(lists, lean, &largest.top(dataset.keys(Side::Items)), progress)
+}
+
+/// The number of predictors and λ. Both grow as the average item goes from 20 likes to 200.
+fn defaults(counts: &[u32]) -> (usize, f32) {
+    let rated = counts.iter().filter(|&&count| count > 0).count().max(1);
+    let average = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 / rated as f32;
+    let density = (average / 20.0).log10().clamp(0.0, 1.0);
+    ((200.0 + 100.0 * density) as usize, 10.0 + 10.0 * density)
+}
+
+/// One thread's scratch space.
+struct Solver<'a> {
+    gram: similarity::GramReader<'a>,
+    triangle: Vec<f32>,
+    regularization: f32,
+    simd: Simd,
+}
+
+impl Solver<'_> {
+    /// O(neighbors²) for each step of the solver.
+    fn weights(&mut self, item: u32, neighbors: &[Neighbor]) -> Vec<Neighbor> {
+        if neighbors.is_empty() {
+            return Vec::new();
+        }
+        // The item joins its neighbors, to get G_Sj in the same reading, and its own weight is held at zero.
+        let mut items: Vec<_> = neighbors.iter().map(|neighbor| neighbor.index()).chain([item]).collect();
+        let lengths = (1..=items.len()).map(|length| length.next_multiple_of(LANES));
+        self.triangle.clear();
+        self.triangle.resize(lengths.clone().sum(), 0.0);
+        let mut free = &mut self.triangle[..];
+        let mut rows: Vec<_> = lengths.map(|length| free.split_off_mut(..length).expect("sized above")).collect();
+        self.gram.read(&mut items, &mut rows);
+
+        let own = items.iter().position(|&other| other == item).expect("added above");
+        let mut target = vec![0.0; items.len().next_multiple_of(LANES)];
+        let mut preconditioner = target.clone();
+        for position in (0..items.len()).filter(|&position| position != own) {
+            target[position] = rows[position.max(own)][position.min(own)];
+            let diagonal = self.regularization + (1.0 + LOADING) * rows[position][position];
+            (rows[position][position], preconditioner[position]) = (diagonal / 2.0, diagonal.recip());
+        }
+
+        let weights = self.simd.run(Regression { rows: &rows, target, preconditioner: &preconditioner });
+        let others = items.into_iter().zip(weights).filter(|&(other, _)| other != item);
+        others.map(|(other, weight)| Neighbor::new(other, weight)).collect()
+    }
+}
+
+/// A system whose matrix is L + Lᵀ, for the `rows` of a lower triangle L.
+struct Regression<'a> {
+    rows: &'a [&'a mut [f32]],
+    target: Vec<f32>,
+    preconditioner: &'a [f32],
+}
+
+impl WithSimd for Regression<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
+        let mut weights = vec![0.0; self.target.len()];
+        conjugate_gradient(
+            simd,
+            &mut weights,
+            self.target,
+            self.preconditioner,
+            EFFORT,
+            #[inline(always)]
+            |p, image| {
+                for (position, row) in self.rows.iter().enumerate() {
+                    image[position] = dot(simd, row, p);
+                }
+                for (row, &scale) in self.rows.iter().zip(p) {
+                    add_scaled(simd, image, scale, row);
+                }
+            },
+        );
+        weights
+    }
+}
+
+/// Weights are found toward an item, and served from one.
+fn transpose(
+    toward: Vec<Vec<Neighbor>>,
+    lean: impl Fn(usize, u32) -> f32 + Sync,
+    largest: &Top,
+    progress: &Progress,
+) -> Result<Vec<Vec<Neighbor>>> {
+    let from = Grouped::new(
+        toward.len(),
+        &cut(0..toward.len(), Grouped::<f32>::parts(), |item| toward[item].len()),
+        |items, counts| toward[items.clone()].iter().flatten().for_each(|source| counts[source.index() as usize] += 1),
+        |items, slots| {
+            items.clone().try_for_each(|item| {
+                toward[item].iter().for_each(|source| slots.put(source.index(), item as u32, source.score()));
+                progress.check()
+            })
+        },
+    )?;
+    drop(toward);
+
+    let list = |item| {
+        let targets = from.group(item);
+        let weight = |to: &Entry<f32>| to.value * lean(item, to.index);
+        let sizes = largest.of(targets.iter().map(|to| Neighbor::new(to.index, weight(to).abs())));
+        // Targets ascend by index, which is how each size gets its sign back.
+        let signed = |size: Neighbor| {
+            let to = targets[targets.partition_point(|to| to.index < size.index())];
+            Neighbor::new(size.index(), size.score().copysign(to.value))
+        };
+        let mut list: Vec<_> = sizes.iter().copied().map(signed).collect();
+        list.sort_unstable_by(|a, b| b.cmp(a));
+        progress.check().map(|()| list)
+    };
+    (0..from.len()).into_par_iter().map(list).collect()
+}

@@ -1,0 +1,8 @@
+//! What all the arithmetic stands on: errors, progress, memory and vector instructions. It knows nothing of ratings.
+
+pub(crate) mod error;
+pub(crate) mod grouped;
+pub(crate) mod memory;
+pub(crate) mod pages;
+pub(crate) mod progress;
+pub(crate) mod simd;
