@@ -3,51 +3,72 @@
 use std::thread::{self, JoinHandle};
 
 use magnus::{
-    Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, Value, function, method, prelude::*,
+    Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method,
+    prelude::*,
 };
 use recommendable_core::dataset::batch::{self, Shape};
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{self as core, MemoryLimit};
+use recommendable_core::{self as core, HeapSize, MemoryLimit};
 
 use crate::dataset::Dataset;
-use crate::errors::{error, guarded, raised};
-use crate::held::Held;
-use crate::options::{Options, variant};
-use crate::{background, convert};
+use crate::helpers::classes::{define_class, report_size};
+use crate::helpers::errors::{error, guarded, raised};
+use crate::helpers::held::Held;
+use crate::helpers::options::{Options, variant};
+use crate::helpers::{background, convert};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
-
-    let class = crate::class(ruby, native, "Builder")?;
+    let class = define_class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
     class.define_method("add_batch", method!(Builder::add_batch, 4))?;
     class.define_method("add_rows", method!(Builder::add_rows, 2))?;
     class.define_method("finish", method!(Builder::finish, 1))?;
-    class.define_method("release", method!(|builder: &Builder| builder.0.release(), 0))
+    class.define_method("release", method!(|builder: &Builder| builder.held.release(), 0))
 }
 
-#[magnus::wrap(class = "Recommendable::Native::Builder", free_immediately)]
-struct Builder(Held<State>);
+#[derive(TypedData)]
+#[magnus(class = "Recommendable::Native::Builder", free_immediately, size)]
+struct Builder {
+    held: Held<State>,
+}
+
+report_size!(Builder);
 
 /// A batch is parsed on a thread of its own, while the database packs the next.
 enum State {
     Idle(Box<dataset::Builder>),
-    Parsing(JoinHandle<core::Result<Box<dataset::Builder>>>),
+    Parsing {
+        thread: JoinHandle<core::Result<Box<dataset::Builder>>>,
+        /// What the builder held before this batch.
+        bytes: usize,
+    },
+}
+
+impl HeapSize for State {
+    fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Idle(builder) => builder.heap_bytes(),
+            Self::Parsing { bytes, .. } => *bytes,
+        }
+    }
+}
+
+impl State {
+    /// Waits for the last batch, and raises what was wrong with it.
+    fn into_builder(self, ruby: &Ruby) -> Result<Box<dataset::Builder>, Error> {
+        match self {
+            Self::Idle(builder) => Ok(builder),
+            Self::Parsing { thread, .. } => raised(ruby, thread.join()),
+        }
+    }
 }
 
 impl Builder {
     fn new(closed: bool, memory_limit: usize) -> Self {
-        Self(Held::new(State::Idle(Box::new(dataset::Builder::new(closed, MemoryLimit { bytes: memory_limit })))))
-    }
-
-    /// Waits for the last batch, and raises what was wrong with it.
-    fn take(&self, ruby: &Ruby) -> Result<Box<dataset::Builder>, Error> {
-        match self.0.take(ruby)? {
-            State::Idle(builder) => Ok(builder),
-            State::Parsing(thread) => raised(ruby, thread.join()),
-        }
+        let builder = dataset::Builder::new(closed, MemoryLimit { bytes: memory_limit });
+        Self { held: Held::new(State::Idle(Box::new(builder))) }
     }
 
     fn parse(
@@ -55,10 +76,11 @@ impl Builder {
         ruby: &Ruby,
         work: impl FnOnce(&mut dataset::Builder) -> core::Result<()> + Send + 'static,
     ) -> Result<(), Error> {
-        let mut builder = self.take(ruby)?;
+        let mut builder = self.held.lend(ruby)?.into_builder(ruby)?;
+        let bytes = builder.heap_bytes();
         let thread = thread::Builder::new().spawn(move || work(&mut builder).map(|()| builder));
         let thread = thread.map_err(|cause| error(ruby, "LimitError", format!("could not start a thread: {cause}")))?;
-        self.0.put(State::Parsing(thread));
+        self.held.put(State::Parsing { thread, bytes });
         Ok(())
     }
 
@@ -74,22 +96,23 @@ impl Builder {
 
     /// Rows are arrays, all `width` long.
     fn add_rows(ruby: &Ruby, this: &Self, rows: RArray, width: usize) -> Result<(), Error> {
-        let mut builder = this.take(ruby)?;
+        let mut builder = this.held.lend(ruby)?.into_builder(ruby)?;
         for position in 0..rows.len() {
             let row = Row::new(ruby, rows.entry(position as isize)?, width, builder.rows() + 1)?;
             guarded(ruby, || builder.add(row.rating()))?;
         }
-        this.0.put(State::Idle(builder));
+        this.held.put(State::Idle(builder));
         Ok(())
     }
 
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
-        let options = Options(ruby, options);
-        let (builder, duplicates) = (this.take(ruby)?, options.variant("duplicates")?);
-        background::run(&options, move |progress| builder.finish(duplicates, progress)).map(Dataset::new)
+        let options = Options::new(ruby, options);
+        let (builder, duplicates) = (this.held.take(ruby)?.into_builder(ruby)?, options.variant("duplicates")?);
+        background::run(&options, move |progress| builder.finish(duplicates, progress)).map(Dataset::from)
     }
 }
 
+/// One row that was given as an Array.
 struct Row {
     user: Option<OwnedKey>,
     item: Option<OwnedKey>,
@@ -98,8 +121,9 @@ struct Row {
 }
 
 impl Row {
-    fn new(ruby: &Ruby, row: Value, width: usize, number: usize) -> Result<Self, Error> {
-        let refused = |reason: &str| error(ruby, "InputError", format!("row {number}, {}, {reason}", row.inspect()));
+    fn new(ruby: &Ruby, row: Value, width: usize, row_number: usize) -> Result<Self, Error> {
+        let refused =
+            |reason: &str| error(ruby, "InputError", format!("row {row_number}, {}, {reason}", row.inspect()));
         let fields = RArray::from_value(row).filter(|fields| (2..=4).contains(&fields.len()));
         let fields = fields.ok_or_else(|| refused("is not [user_id, item_id] or [user_id, item_id, score]"))?;
         if fields.len() != width {

@@ -2,49 +2,56 @@
 
 use std::path::PathBuf;
 
-use magnus::{Error, RHash, RModule, Ruby, function, method, prelude::*};
-use recommendable_core::files::{self as file, FileRows as Rows, Names};
+use magnus::{Error, RHash, RModule, Ruby, TypedData, function, method, prelude::*};
+use recommendable_core::files::{self, Names};
 
-use crate::background;
 use crate::dataset::Dataset;
-use crate::held::Held;
-use crate::options::Options;
+use crate::helpers::background;
+use crate::helpers::classes::{define_class, report_size};
+use crate::helpers::held::Held;
+use crate::helpers::options::Options;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = crate::class(ruby, native, "FileRows")?;
+    let class = define_class(ruby, native, "FileRows")?;
     class.define_singleton_method("read", function!(FileRows::read, 2))?;
     class.define_method("scored?", method!(FileRows::scored, 0))?;
     class.define_method("finish", method!(FileRows::finish, 1))
 }
 
-#[magnus::wrap(class = "Recommendable::Native::FileRows", free_immediately)]
-struct FileRows(Held<Rows>);
+#[derive(TypedData)]
+#[magnus(class = "Recommendable::Native::FileRows", free_immediately, size)]
+struct FileRows {
+    held: Held<files::FileRows>,
+}
+
+report_size!(FileRows);
 
 impl FileRows {
     fn read(ruby: &Ruby, paths: Vec<PathBuf>, options: RHash) -> Result<Self, Error> {
-        let options = Options(ruby, options);
+        let options = Options::new(ruby, options);
         let names = Names {
             user: options.get("user")?,
             item: options.get("item")?,
             score: options.get("score")?,
             time: options.get("timestamp")?,
         };
-        let decimal = options.get::<Option<char>>("decimal")?.map(|mark| mark as u8);
-        let memory_limit = options.memory_limit()?;
-        let header = options.get("header")?;
-        let rows = background::run(&options, move |progress| {
-            Rows::read(&paths, &file::Options { names, header, decimal, memory_limit }, progress)
-        });
-        rows.map(|rows| Self(Held::new(rows)))
+        let settings = files::Options {
+            names,
+            header: options.get("header")?,
+            decimal: options.get::<Option<char>>("decimal")?.map(|mark| mark as u8),
+            memory_limit: options.memory_limit()?,
+        };
+        let rows = background::run(&options, move |progress| files::FileRows::read(&paths, &settings, progress))?;
+        Ok(Self { held: Held::new(rows) })
     }
 
     fn scored(ruby: &Ruby, this: &Self) -> Result<bool, Error> {
-        this.0.with(ruby, |rows| rows.scored())
+        this.held.with(ruby, |rows| rows.scored())
     }
 
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
-        let options = Options(ruby, options);
-        let (rows, duplicates) = (this.0.take(ruby)?, options.variant("duplicates")?);
-        background::run(&options, move |progress| rows.finish(duplicates, progress)).map(Dataset::new)
+        let options = Options::new(ruby, options);
+        let (rows, duplicates) = (this.held.take(ruby)?, options.variant("duplicates")?);
+        background::run(&options, move |progress| rows.finish(duplicates, progress)).map(Dataset::from)
     }
 }

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
-use recommendable_core::dataset::Scoring;
 use recommendable_core::dataset::batch::Shape;
 use recommendable_core::dataset::{self, Duplicates, Side};
 use recommendable_core::keys::{Keys, OwnedKey};
 
-use crate::convert;
 use crate::dataset::Dataset;
-use crate::options::Options;
+use crate::helpers::classes::define_class;
+use crate::helpers::convert;
+use crate::helpers::options::Options;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    let class = crate::class(ruby, native, "History")?;
+    let class = define_class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
     class.define_singleton_method("of_items", function!(History::of_items, 1))?;
     class.define_singleton_method("of_batch", function!(History::of_batch, 4))
@@ -22,7 +22,10 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 
 #[magnus::wrap(class = "Recommendable::Native::History", free_immediately)]
 pub enum History {
-    User(Arc<dataset::Dataset>, OwnedKey),
+    User {
+        dataset: Arc<dataset::Dataset>,
+        user: OwnedKey,
+    },
     Items(Vec<OwnedKey>),
     Batch {
         user: Option<OwnedKey>,
@@ -36,9 +39,11 @@ pub enum History {
 
 impl History {
     fn of_user(ruby: &Ruby, dataset: &Dataset, id: Value) -> Result<Self, Error> {
-        let dataset = dataset.0.get(ruby)?;
-        Ok(convert::key_among(ruby, dataset.keys(Side::Users), id)?
-            .map_or(Self::Items(Vec::new()), |user| Self::User(dataset, user)))
+        let dataset = dataset.held.get(ruby)?;
+        match convert::key_among(ruby, dataset.keys(Side::Users), id)? {
+            Some(user) => Ok(Self::User { dataset, user }),
+            None => Ok(Self::Items(Vec::new())),
+        }
     }
 
     fn of_items(ruby: &Ruby, ids: RArray) -> Result<Self, Error> {
@@ -46,7 +51,7 @@ impl History {
     }
 
     fn of_batch(ruby: &Ruby, user: Value, ratings: RString, rows: usize, options: RHash) -> Result<Self, Error> {
-        let options = Options(ruby, options);
+        let options = Options::new(ruby, options);
         Ok(Self::Batch {
             user: convert::key(ruby, user)?,
             ratings: convert::bytes(ratings),
@@ -58,18 +63,17 @@ impl History {
     }
 
     /// Items that come without a score on the model's scale get `full_score`.
-    pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<recommendable_core::dataset::History> {
+    pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<dataset::History> {
         match self {
-            Self::User(dataset, user) => Ok(recommendable_core::dataset::History::of_user(dataset, user.key())),
+            Self::User { dataset, user } => Ok(dataset::History::of_user(dataset, user.key())),
             Self::Items(picked) => {
                 let picked: Vec<_> = picked.iter().map(|key| convert::respell(items, key.key())).collect();
-                Ok(recommendable_core::dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
+                Ok(dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
             }
             Self::Batch { user, ratings, rows, shape, duplicates, as_likes } => {
-                let scoring = if *as_likes { Scoring::AsLikes(full_score) } else { Scoring::AsTheyAre };
-                let history =
-                    recommendable_core::dataset::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
-                Ok(history.scored(scoring).of(user.clone()))
+                let history = dataset::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
+                let history = if *as_likes { history.into_likes(full_score) } else { history };
+                Ok(history.with_user(user.clone()))
             }
         }
     }

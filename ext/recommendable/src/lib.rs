@@ -1,52 +1,42 @@
-//! `Recommendable::Native`: conversions, the GVL and errors. All arithmetic is in the core, and all defaults in Ruby.
+//! `Recommendable::Native`: a file for each Ruby class or module, and the `helpers` that they share. All arithmetic is
+//! in the core, and all defaults are in Ruby.
 
-mod background;
 mod builder;
 mod content;
-mod convert;
+mod corpus;
 mod dataset;
 mod embedding;
-mod errors;
-mod evaluation;
 mod file_rows;
-mod held;
+mod helpers;
 mod history;
 mod lists;
-mod options;
+mod native;
+mod partition;
 mod predictor;
 mod ranker;
 mod scale;
-mod scores;
-mod search;
-mod shelf;
+mod scored_items;
 mod totals;
 
-use magnus::{Class, Error, Module, RClass, RModule, Ruby};
+use magnus::{Error, Module, Ruby};
 
 #[magnus::init]
 fn init(ruby: &Ruby) -> Result<(), Error> {
-    let native = ruby.define_module("Recommendable")?.define_module("Native")?;
-    let definitions = [
-        builder::define,
-        content::define,
-        dataset::define,
-        embedding::define,
-        evaluation::define,
-        file_rows::define,
-        history::define,
-        lists::define,
-        options::define,
-        predictor::define,
-        ranker::define,
-        scale::define,
-        scores::define,
-        search::define,
-        totals::define,
-    ];
-    definitions.into_iter().try_for_each(|define| define(ruby, native))
-}
-
-/// A class whose objects only Rust can make.
-fn class(ruby: &Ruby, native: RModule, name: &str) -> Result<RClass, Error> {
-    native.define_class(name, ruby.class_object()).inspect(|class| class.undef_default_alloc_func())
+    let module = ruby.define_module("Recommendable")?.define_module("Native")?;
+    builder::define(ruby, module)?;
+    content::define(ruby, module)?;
+    corpus::define(ruby, module)?;
+    dataset::define(ruby, module)?;
+    embedding::define(ruby, module)?;
+    file_rows::define(ruby, module)?;
+    history::define(ruby, module)?;
+    lists::define(ruby, module)?;
+    native::define(ruby, module)?;
+    partition::define(ruby, module)?;
+    predictor::define(ruby, module)?;
+    ranker::define(ruby, module)?;
+    scale::define(ruby, module)?;
+    scored_items::define(ruby, module)?;
+    totals::define(ruby, module)?;
+    Ok(())
 }

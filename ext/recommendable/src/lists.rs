@@ -1,65 +1,56 @@
-//! `Native::Lists`, and single lists to and from their stored form.
+//! `Native::Lists`: a list for each record.
 
 use std::sync::Arc;
 
-use magnus::{Error, RArray, RModule, RString, Ruby, Value, function, method, prelude::*};
+use magnus::{Error, RArray, RModule, Ruby, TypedData, Value, method, prelude::*};
 use recommendable_core::{format, lists};
 
-use crate::convert;
-use crate::errors::guarded;
-use crate::held::Held;
+use crate::helpers::classes::{define_class, report_size};
+use crate::helpers::convert;
+use crate::helpers::held::Held;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
-    native.const_set("FORMAT_VERSION", format::VERSION)?;
-    native.define_singleton_method("unpack", function!(unpack, 1))?;
-
-    let class = crate::class(ruby, native, "Lists")?;
+    let class = define_class(ruby, native, "Lists")?;
     class.define_method("[]", method!(Lists::get, 1))?;
     class.define_method("ids", method!(Lists::ids, 0))?;
     class.define_method("size", method!(Lists::size, 0))?;
     class.define_method("each_packed", method!(Lists::each_packed, 1))?;
-    class.define_method("release", method!(|lists: &Lists| lists.0.release(), 0))
+    class.define_method("release", method!(|lists: &Lists| lists.held.release(), 0))
 }
 
-/// `[ids, scores]`
-fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
-    let packed = convert::bytes(packed);
-    let list = guarded(ruby, || format::list::unpack(&packed))?;
-    Ok(convert::ids_and_scores(ruby, list.iter().map(|(key, score)| (key.key(), *score))))
+#[derive(TypedData)]
+#[magnus(class = "Recommendable::Native::Lists", free_immediately, size)]
+pub struct Lists {
+    pub held: Held<Arc<lists::Lists>>,
 }
 
-#[magnus::wrap(class = "Recommendable::Native::Lists", free_immediately)]
-pub struct Lists(pub Held<Arc<lists::Lists>>);
+report_size!(Lists);
 
 impl From<lists::Lists> for Lists {
     fn from(lists: lists::Lists) -> Self {
-        Self::new(Arc::new(lists))
+        Self { held: Held::new(Arc::new(lists)) }
     }
 }
 
 impl Lists {
-    pub fn new(lists: Arc<lists::Lists>) -> Self {
-        Self(Held::new(lists))
-    }
-
     fn get(ruby: &Ruby, this: &Self, id: Value) -> Result<RArray, Error> {
-        let lists = this.0.get(ruby)?;
+        let lists = this.held.get(ruby)?;
         let owner = convert::key_among(ruby, lists.owners(), id)?.and_then(|key| lists.owners().index(key.key()));
         Ok(convert::scored_ids(ruby, owner.into_iter().flat_map(|owner| lists.keyed(owner))))
     }
 
     fn ids(ruby: &Ruby, this: &Self) -> Result<RArray, Error> {
-        let lists = this.0.get(ruby)?;
+        let lists = this.held.get(ruby)?;
         Ok(ruby.ary_from_iter(lists.filled().map(|owner| convert::id(ruby, lists.owners().key(owner)))))
     }
 
     fn size(ruby: &Ruby, this: &Self) -> Result<usize, Error> {
-        Ok(this.0.get(ruby)?.filled().count())
+        Ok(this.held.get(ruby)?.filled().count())
     }
 
     /// Yields `[[key, packed list], ...]`, about `bytes` at a time.
     fn each_packed(ruby: &Ruby, this: &Self, bytes: usize) -> Result<(), Error> {
-        let lists = this.0.get(ruby)?;
+        let lists = this.held.get(ruby)?;
         let mut owners = lists.filled().peekable();
         while owners.peek().is_some() {
             let (rows, mut size) = (ruby.ary_new(), 0);

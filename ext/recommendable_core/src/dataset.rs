@@ -13,17 +13,19 @@ mod row_writer;
 pub mod scale;
 mod scale_inference;
 mod score_column;
-mod snapshot;
+
 mod split;
 mod totals;
 
 pub use builder::{Builder, MAX_SCORE, Rating};
 pub use duplicates::Duplicates;
-pub use history::{History, Scoring};
+pub use history::History;
+pub(crate) use ratings::ContentBlend;
 pub use ratings::{Dataset, Side, Tally};
+pub(crate) use row_writer::RowWriter;
 pub use scale::Scale;
 pub use scale_inference::{Feedback, Hints, QUANTILES};
 pub(crate) use score_column::{Halves, ScoreColumn};
-pub use snapshot::Snapshot;
+
 pub use split::Split;
 pub use totals::Totals;

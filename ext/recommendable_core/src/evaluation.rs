@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::dataset::{Dataset, History, Scale, Side};
 use crate::keys::Key;
 use crate::prediction::{Predictor, Standard};
-use crate::ranking::{Ranker, Request, Shelves};
+use crate::ranking::{Fitted, Request, ScoredItems};
 use crate::{Error, Progress, Result};
 
 /// Which held-out ratings count as hits.
@@ -32,7 +32,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ranking {
+pub struct RankingQuality {
     pub ndcg: f64,
     pub recall: f64,
     pub precision: f64,
@@ -43,24 +43,24 @@ pub struct Ranking {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Errors {
+pub struct PredictionErrors {
     pub rmse: f64,
     pub mae: f64,
 }
 
 pub fn ranking(
-    model: &(Ranker, Shelves),
+    fitted: &Fitted,
     train: &Dataset,
     test: &Dataset,
     options: &Options,
     progress: &Progress,
-) -> Result<Ranking> {
-    let (ranker, shelves) = model;
+) -> Result<RankingQuality> {
+    let Fitted { ranker, lists } = fitted;
     let counts = |score| options.relevant == Relevant::All || options.scale.is_liked(score);
     let held_out = test.keys(Side::Items);
     let known = |item| ranker.items().find(held_out.key(item)).map(|own| ranker.items().key(own));
     let wanted = |user| {
-        let hits = test.ratings(user).filter(|rating| counts(rating.1));
+        let hits = test.ratings(user).filter(|&(_, score)| counts(score));
         hits.map(|(item, _)| known(item).unwrap_or(held_out.key(item)))
     };
     let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
@@ -73,27 +73,52 @@ pub fn ranking(
     let score = |&user: &u32| {
         let history = History::of_user(train, test.keys(Side::Users).key(user));
         let request = Request { limit: options.k, fallback: true, ..Request::default() };
-        let list = ranker.rank(&history, &ranker.scores(&history, shelves)?, &request);
-        let list: Vec<_> = list.into_iter().map(|entry| entry.0).collect();
-        list.iter()
-            .filter_map(|&key| ranker.items().index(key))
-            .for_each(|item| listed[item as usize].store(true, Relaxed));
-        progress.advance(1).map(|()| one_list(&list, &wanted(user).collect(), options.k))
+        let scores = ranker.scores(&history, lists)?;
+        let list = ranker.rank(&history, ScoredItems { items: ranker.items(), scores: &scores }, &request);
+        let list: Vec<_> = list.into_iter().map(|(key, _)| key).collect();
+        for item in list.iter().filter_map(|&key| ranker.items().index(key)) {
+            listed[item as usize].store(true, Relaxed);
+        }
+        progress.advance(1)?;
+        Ok(ListQuality::of(&list, &wanted(user).collect(), options.k))
     };
-    let scored = users.par_iter().map(score).collect::<Result<Vec<_>>>()?;
+    let qualities = users.par_iter().map(score).collect::<Result<Vec<_>>>()?;
 
-    let mean = |figure: usize| scored.iter().fold(0.0, |sum, user| sum + user[figure]) / users.len() as f64;
-    let coverage = listed.iter().filter(|item| item.load(Relaxed)).count() as f64 / listed.len() as f64;
-    Ok(Ranking { ndcg: mean(0), recall: mean(1), precision: mean(2), hit_rate: mean(3), coverage, users: users.len() })
+    let mean = |figure: fn(&ListQuality) -> f64| {
+        qualities.iter().fold(0.0, |sum, list| sum + figure(list)) / users.len() as f64
+    };
+    Ok(RankingQuality {
+        ndcg: mean(|list| list.ndcg),
+        recall: mean(|list| list.recall),
+        precision: mean(|list| list.precision),
+        hit_rate: mean(|list| list.hit),
+        coverage: listed.iter().filter(|item| item.load(Relaxed)).count() as f64 / listed.len() as f64,
+        users: users.len(),
+    })
 }
 
-/// nDCG, recall, precision and hit.
-fn one_list(list: &[Key], wanted: &HashSet<Key>, k: usize) -> [f64; 4] {
-    let gain = |position: usize| (position as f64 + 2.0).log2().recip();
-    let hits: Vec<_> = (0..list.len()).filter(|&position| wanted.contains(&list[position])).collect();
-    let ideal: f64 = (0..k.min(wanted.len())).map(gain).sum();
-    let found = hits.len() as f64;
-    [hits.into_iter().map(gain).sum::<f64>() / ideal, found / wanted.len() as f64, found / k as f64, found.min(1.0)]
+/// How one user's list did.
+struct ListQuality {
+    ndcg: f64,
+    recall: f64,
+    precision: f64,
+    /// 1 if it has any wanted item, and otherwise 0.
+    hit: f64,
+}
+
+impl ListQuality {
+    fn of(list: &[Key], wanted: &HashSet<Key>, k: usize) -> Self {
+        let gain = |position: usize| (position as f64 + 2.0).log2().recip();
+        let hits: Vec<_> = (0..list.len()).filter(|&position| wanted.contains(&list[position])).collect();
+        let ideal: f64 = (0..k.min(wanted.len())).map(gain).sum();
+        let found = hits.len() as f64;
+        Self {
+            ndcg: hits.into_iter().map(gain).sum::<f64>() / ideal,
+            recall: found / wanted.len() as f64,
+            precision: found / k as f64,
+            hit: found.min(1.0),
+        }
+    }
 }
 
 /// The errors of a predictor, or with none those of always guessing the mean.
@@ -103,9 +128,9 @@ pub fn errors(
     test: &Dataset,
     options: &Options,
     progress: &Progress,
-) -> Result<Errors> {
+) -> Result<PredictionErrors> {
     let mean = Standard::of(train, &options.scale).mean;
-    let rated = |user| test.ratings(user).filter(|rating| !options.scale.is_unrated(rating.1));
+    let rated = |user| test.ratings(user).filter(|&(_, score)| !options.scale.is_unrated(score));
     let users = sample(test, options, |user| rated(user).next().is_some(), progress)?;
     let from_mean = |user| rated(user).map(|(_, score)| score - mean).collect();
     let misses = |&user: &u32| {
@@ -114,7 +139,7 @@ pub fn errors(
     let misses = users.par_iter().map(misses).collect::<Result<Vec<_>>>()?.concat();
 
     let mean = |size: fn(f64) -> f64| misses.iter().map(|&miss| size(miss)).sum::<f64>() / misses.len() as f64;
-    Ok(Errors { rmse: mean(|miss| miss * miss).sqrt(), mae: mean(f64::abs) })
+    Ok(PredictionErrors { rmse: mean(|miss| miss * miss).sqrt(), mae: mean(f64::abs) })
 }
 
 fn sample(test: &Dataset, options: &Options, has_test: impl Fn(u32) -> bool, progress: &Progress) -> Result<Vec<u32>> {

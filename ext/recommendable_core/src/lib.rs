@@ -35,6 +35,6 @@ pub mod similarity;
 mod support;
 
 pub use support::error::{Error, Result};
-pub use support::memory::MemoryLimit;
+pub use support::memory::{HeapSize, MemoryLimit};
 pub use support::progress::Progress;
 pub use support::simd::Simd;

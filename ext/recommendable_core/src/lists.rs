@@ -5,6 +5,6 @@ mod table;
 mod top;
 
 pub use neighbor::Neighbor;
-pub(crate) use neighbor::{sort_best_first, sum_by_index};
+pub(crate) use neighbor::{mix, sort_best_first, sum_by_index};
 pub use table::Lists;
 pub(crate) use top::Top;

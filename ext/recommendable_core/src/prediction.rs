@@ -6,4 +6,5 @@ mod prior;
 mod standard;
 
 pub use predictor::{Options, Predictor};
+pub(crate) use prior::Prior;
 pub(crate) use standard::Standard;

@@ -1,19 +1,22 @@
-//! Recommendations.
+//! Recommendations. An algorithm scores the items for a history, and `selection` narrows, orders and fills the list.
+//!
+//! A `Ranker` knows no users. It is asked about a `History`, so a rating made after the fit counts at once.
+//!
+//! A new algorithm is a `Scorer` in `algorithms`, a variant of `Algorithm` in `options`, an arm in `method`, and a
+//! stored form in `format::ranker`.
 
-mod als;
-mod blended;
-mod friends;
-mod item_lists;
+pub(crate) mod algorithms;
+mod counted;
+mod list_source;
+mod method;
 mod options;
-mod popular;
-mod pure_svd;
 mod ranker;
-mod ridge;
+mod scorer;
 mod selection;
-mod shelf;
-mod user_knn;
 
+pub use counted::Counted;
+pub use list_source::{FittedLists, ListKind, ListSource};
+pub(crate) use method::Method;
 pub use options::{Algorithm, Options};
-pub use ranker::Ranker;
-pub use selection::Request;
-pub use shelf::{Shelf, Shelves};
+pub use ranker::{Fitted, Ranker};
+pub use selection::{Request, ScoredItems};

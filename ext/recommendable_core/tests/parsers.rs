@@ -13,7 +13,7 @@ use recommendable_core::dataset::batch::{self, Shape};
 use recommendable_core::dataset::{Builder, Dataset, Duplicates, Scale, Side};
 use recommendable_core::files;
 use recommendable_core::format;
-use recommendable_core::format::Stored;
+use recommendable_core::format::Model;
 use recommendable_core::keys::Key;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::prediction::{Options, Predictor};

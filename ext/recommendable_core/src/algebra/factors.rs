@@ -3,24 +3,22 @@
 use fastrand::Rng;
 use pulp::WithSimd;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::least_squares::{Problem, Row};
+use super::least_squares::{LeastSquares, Problem, SparseRow};
 use super::rating_matrices::RatingMatrix;
-use super::vectors::{LANES, add_scaled, dot};
+use super::vectors::{Convergence, LANES, add_scaled, dot};
 use crate::Simd;
 use crate::lists::Neighbor;
 use crate::support::pages::Pages;
-use crate::{Progress, Result};
+use crate::{HeapSize, Progress, Result};
 
 /// While fitting, each vector starts from its last value, and a few steps are enough.
-const FIT: (usize, f32) = (3, 0.0);
-const EXACT: (usize, f32) = (300, 1e-7);
+const FIT: Convergence = Convergence { most_steps: 3, tolerance: 0.0 };
+const EXACT: Convergence = Convergence { most_steps: 300, tolerance: 1e-7 };
 
-#[derive(Serialize, Deserialize)]
 pub struct Factors {
     pub width: usize,
-    values: Pages<f32>,
+    pub values: Pages<f32>,
 }
 
 impl Factors {
@@ -37,10 +35,6 @@ impl Factors {
 
     pub fn len(&self) -> usize {
         self.values.len() / self.width
-    }
-
-    pub fn values_mut(&mut self) -> &mut [f32] {
-        &mut self.values
     }
 
     pub fn row(&self, row: u32) -> &[f32] {
@@ -83,13 +77,13 @@ impl Factors {
         let vectors = self.values.par_chunks_exact_mut(self.width).take(ratings.rows());
         vectors.enumerate().with_max_len(64).try_for_each(|(row, vector)| {
             let row = ratings.outer_view(row).expect("there is a row for each vector");
-            simd.run(Row {
+            simd.run(LeastSquares {
                 vector,
                 others: &others.values,
-                ratings: (row.indices(), row.data()),
+                ratings: SparseRow { indices: row.indices(), values: row.data() },
                 problem,
                 target: None,
-                effort: FIT,
+                convergence: FIT,
             });
             progress.check()
         })?;
@@ -97,14 +91,8 @@ impl Factors {
     }
 
     /// Solves for a new row of `ratings` of these vectors, starting from `vector`.
-    pub fn fold_in(
-        &self,
-        vector: &mut [f32],
-        ratings: (&[u32], &[f32]),
-        problem: &impl Problem,
-        target: Option<&[f32]>,
-    ) {
-        Simd::widest().run(Row { vector, others: &self.values, ratings, problem, target, effort: EXACT });
+    pub fn fold_in(&self, vector: &mut [f32], ratings: SparseRow, problem: &impl Problem, target: Option<&[f32]>) {
+        Simd::widest().run(LeastSquares { vector, others: &self.values, ratings, problem, target, convergence: EXACT });
     }
 }
 
@@ -149,5 +137,11 @@ impl WithSimd for Gram<'_> {
             (top..).zip(&square).for_each(|(at, line)| gram[at * width + left..][..LANES].copy_from_slice(line));
         }
         gram
+    }
+}
+
+impl HeapSize for Factors {
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&self.values[..])
     }
 }

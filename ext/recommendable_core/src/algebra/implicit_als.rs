@@ -1,14 +1,11 @@
 //! Implicit alternating least squares (Hu, Koren and Volinsky, 2008): a vector for each item from who rated it.
 
-use serde::{Deserialize, Serialize};
-
 use super::factors::Factors;
-use super::least_squares::Problem;
+use super::least_squares::{Problem, Terms};
 use super::rating_matrices::RatingMatrices;
 use crate::{Progress, Result, Simd};
 
 /// Only the items' vectors are kept. A user's is solved for when it is needed.
-#[derive(Serialize, Deserialize)]
 pub struct ImplicitAls {
     pub items: Factors,
     pub problem: Confidence,
@@ -37,7 +34,6 @@ impl ImplicitAls {
 }
 
 /// Every pair pulls toward 0 with a confidence of 1, and a like of weight w toward 1 with 1 + `boost` × w.
-#[derive(Serialize, Deserialize)]
 pub struct Confidence {
     /// Σ vvᵀ over the vectors that are held still.
     pub gram: Vec<f32>,
@@ -47,8 +43,8 @@ pub struct Confidence {
 
 impl Problem for Confidence {
     #[inline(always)]
-    fn terms(&self, weight: f32) -> (f32, f32) {
-        (self.boost * weight, 1.0 + self.boost * weight)
+    fn terms(&self, weight: f32) -> Terms {
+        Terms { weight: self.boost * weight, pull: 1.0 + self.boost * weight }
     }
 
     #[inline(always)]

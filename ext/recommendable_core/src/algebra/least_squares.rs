@@ -2,29 +2,44 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::vectors::{add_scaled, conjugate_gradient, dot};
+use super::vectors::{Convergence, add_scaled, conjugate_gradient, dot};
 
 /// A vector x solves (base + diagonal + Σ a·vvᵀ) x = Σ b·v, with a term for the vector v of each of its ratings.
 pub trait Problem: Sync {
-    /// The a and b of a rating.
-    fn terms(&self, value: f32) -> (f32, f32);
+    fn terms(&self, value: f32) -> Terms;
     /// A symmetric matrix, or nothing.
     fn base(&self) -> &[f32];
     /// Fills in the diagonal and the preconditioner, which start as zeros, for a row with so many ratings.
     fn regularize(&self, ratings: usize, diagonal: &mut [f32], preconditioner: &mut [f32]);
 }
 
-pub struct Row<'a, P> {
+/// What one rating adds to a problem.
+pub struct Terms {
+    /// The a of the equation.
+    pub weight: f32,
+    /// The b.
+    pub pull: f32,
+}
+
+/// The ratings of one user or item.
+#[derive(Clone, Copy)]
+pub struct SparseRow<'a> {
+    pub indices: &'a [u32],
+    pub values: &'a [f32],
+}
+
+/// Solves for one `vector`, starting from its present value.
+pub struct LeastSquares<'a, P> {
     pub vector: &'a mut [f32],
     pub others: &'a [f32],
-    pub ratings: (&'a [u32], &'a [f32]),
+    pub ratings: SparseRow<'a>,
     pub problem: &'a P,
     /// Replaces Σ b·v.
     pub target: Option<&'a [f32]>,
-    pub effort: (usize, f32),
+    pub convergence: Convergence,
 }
 
-impl<P: Problem> WithSimd for Row<'_, P> {
+impl<P: Problem> WithSimd for LeastSquares<'_, P> {
     type Output = ();
 
     /// With its width known to the compiler, a vector stays in registers.
@@ -40,12 +55,12 @@ impl<P: Problem> WithSimd for Row<'_, P> {
     }
 }
 
-impl<P: Problem> Row<'_, P> {
+impl<P: Problem> LeastSquares<'_, P> {
     #[inline(always)]
     fn solve<const K: usize>(self, simd: impl Simd) {
         let sized = |vector: &[f32]| <[f32; K]>::try_from(vector).expect("the widths agree");
         let (mut diagonal, mut preconditioner) = ([0.0; K], [0.0; K]);
-        self.problem.regularize(self.ratings.0.len(), &mut diagonal, &mut preconditioner);
+        self.problem.regularize(self.ratings.indices.len(), &mut diagonal, &mut preconditioner);
 
         let (mut x, mut residual) = (sized(self.vector), self.target.map_or([0.0; K], sized));
         add_scaled(simd, &mut residual, -1.0, &self.image(simd, x, &diagonal, self.target.is_none()));
@@ -54,7 +69,7 @@ impl<P: Problem> Row<'_, P> {
             &mut x,
             residual,
             &preconditioner,
-            self.effort,
+            self.convergence,
             #[inline(always)]
             |p, image| {
                 *image = self.image(simd, *p, &diagonal, false);
@@ -74,9 +89,10 @@ impl<P: Problem> Row<'_, P> {
             add_scaled(simd, &mut image, scale, row);
         }
         let others = self.others.as_chunks::<K>().0;
-        for (&index, &value) in self.ratings.0.iter().zip(self.ratings.1) {
-            let (other, (a, b)) = (&others[index as usize], self.problem.terms(value));
-            add_scaled(simd, &mut image, a * dot(simd, other, &p) - if pulled { b } else { 0.0 }, other);
+        for (&index, &value) in self.ratings.indices.iter().zip(self.ratings.values) {
+            let other = &others[index as usize];
+            let Terms { weight, pull } = self.problem.terms(value);
+            add_scaled(simd, &mut image, weight * dot(simd, other, &p) - if pulled { pull } else { 0.0 }, other);
         }
         image
     }

@@ -21,6 +21,14 @@ pub fn add_scaled<S: Simd>(simd: S, target: &mut [f32], scale: f32, source: &[f3
     }
 }
 
+/// When an iterative solver stops.
+#[derive(Clone, Copy)]
+pub struct Convergence {
+    pub most_steps: usize,
+    /// The share of the first residual that is small enough.
+    pub tolerance: f32,
+}
+
 /// Moves `x` toward the solution of Ax = b by preconditioned conjugate gradients, given `residual` = b − Ax and
 /// a way to write Ap over a vector of zeros. A `preconditioner` of zero holds that part of `x` still.
 ///
@@ -32,20 +40,20 @@ pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
     x: &mut [f32],
     mut residual: V,
     preconditioner: &[f32],
-    (steps, tolerance): (usize, f32),
+    convergence: Convergence,
     mut write_image: impl FnMut(&V, &mut V),
 ) {
     let (mut scaled, mut image) = (residual.clone(), residual.clone());
     let mut direction = residual.clone();
     let (mut previous, mut goal) = (f32::INFINITY, 0.0);
 
-    for step in 0..steps {
+    for step in 0..convergence.most_steps {
         for ((scaled, residual), scale) in scaled.as_mut().iter_mut().zip(residual.as_ref()).zip(preconditioner) {
             *scaled = residual * scale;
         }
         let size = dot(simd, scaled.as_ref(), residual.as_ref());
         if step == 0 {
-            goal = (size * tolerance * tolerance).max(1e-30);
+            goal = (size * convergence.tolerance * convergence.tolerance).max(1e-30);
         }
         if size <= goal {
             break;

@@ -12,7 +12,8 @@ use crate::dataset::{Dataset, Side};
 use crate::keys::{Key, Keys};
 use crate::lists::Lists;
 use crate::similarity::{Options, Owners};
-use crate::{MemoryLimit, Progress, Result};
+use crate::support::memory::nested_vec_bytes;
+use crate::{HeapSize, MemoryLimit, Progress, Result};
 
 /// Collects the fields of items as they stream in.
 pub struct Corpus {
@@ -56,7 +57,7 @@ impl Content {
 
     /// Of the options, only `neighbors`, `eligible` and `min_score` apply. With both terms and spellings, each counts for half.
     pub fn neighbors(&self, options: &Options, only: Option<Key>, progress: &Progress) -> Result<Lists> {
-        let owners = only.map_or(Owners::All, |key| Owners::Only(self.items().index(key).unwrap_or(u32::MAX)));
+        let owners = only.map_or(Owners::All, |key| Owners::only(self.items(), key));
         let options = Options { min_score: options.min_score.max(0.0), ..options.clone() };
         let by_terms = terms::cosines(&self.terms, &options, owners, progress)?;
         if self.spellings.is_empty() {
@@ -74,4 +75,16 @@ fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     caseless::Caseless::default_case_fold(text.nfkd()).nfkc().collect()
+}
+
+impl HeapSize for Corpus {
+    fn heap_bytes(&self) -> usize {
+        self.terms.heap_bytes() + self.spellings.heap_bytes()
+    }
+}
+
+impl HeapSize for Content {
+    fn heap_bytes(&self) -> usize {
+        self.terms.heap_bytes() + nested_vec_bytes(&self.spellings)
+    }
 }

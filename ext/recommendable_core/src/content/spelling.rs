@@ -11,7 +11,8 @@ use super::terms::{Terms, cosines};
 use crate::keys::{Key, Keys, OwnedKey};
 use crate::lists::{Lists, Neighbor, Top};
 use crate::similarity::{Options, Owners};
-use crate::{Error, Progress, Result};
+use crate::support::memory::vec_bytes;
+use crate::{Error, HeapSize, Progress, Result};
 
 const MAX_LETTERS: usize = 1000;
 /// Up to this many items, all pairs are compared.
@@ -24,6 +25,8 @@ const COMMON: u32 = 1000;
 #[derive(Default)]
 pub struct Spellings {
     texts: Vec<(OwnedKey, Vec<u32>)>,
+    /// In all the texts.
+    letter_count: usize,
     /// Numbers for the letters outside ASCII.
     letters: HashMap<Box<str>, u32>,
 }
@@ -42,7 +45,10 @@ impl Spellings {
             let advice = "levenshtein is for short strings. Use text for longer ones";
             return Err(Error::Limit(format!("item {item} has over {MAX_LETTERS} letters, but {advice}")));
         }
-        self.texts.extend((!letters.is_empty()).then(|| (item.into(), letters)));
+        if !letters.is_empty() {
+            self.letter_count += letters.len();
+            self.texts.push((item.into(), letters));
+        }
         Ok(())
     }
 
@@ -125,4 +131,10 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
     let options =
         Options { neighbors: options.neighbors + SPARE_CANDIDATES, min_score: 0.0, eligible: None, ..options.clone() };
     cosines(&terms.finish(progress)?, &options, Owners::All, progress)
+}
+
+impl HeapSize for Spellings {
+    fn heap_bytes(&self) -> usize {
+        vec_bytes(&self.texts) + self.letter_count * size_of::<u32>()
+    }
 }

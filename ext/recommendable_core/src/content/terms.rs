@@ -6,7 +6,7 @@ use crate::dataset::{Builder, Dataset, Duplicates, Rating, Side};
 use crate::keys::Key;
 use crate::lists::Lists;
 use crate::similarity::{self, Metric, Missing, Options, Owners, Scope};
-use crate::{MemoryLimit, Progress, Result};
+use crate::{HeapSize, MemoryLimit, Progress, Result};
 
 /// Longer terms, such as encoded images, are told apart by their start.
 const TERM_BYTES: usize = 200;
@@ -70,4 +70,10 @@ pub fn cosines(terms: &Dataset, options: &Options, owners: Owners, progress: &Pr
 pub fn split_tags(text: &str) -> impl Iterator<Item = &str> {
     let is_wrapping = |letter: char| letter.is_whitespace() || "{}[]\"-".contains(letter);
     text.split([',', ';', '|', '\n']).map(move |tag| tag.trim_matches(is_wrapping)).filter(|&tag| tag != "null")
+}
+
+impl HeapSize for Terms {
+    fn heap_bytes(&self) -> usize {
+        self.builder.heap_bytes()
+    }
 }

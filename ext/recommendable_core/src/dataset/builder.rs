@@ -12,7 +12,8 @@ use super::row_writer::RowWriter;
 use super::score_column::ScoreColumn;
 use crate::keys::{Interner, Key};
 use crate::support::grouped::{Grouped, cut};
-use crate::{Error, MemoryLimit, Progress, Result};
+use crate::support::memory::vec_bytes;
+use crate::{Error, HeapSize, MemoryLimit, Progress, Result};
 
 /// Squares of larger scores, summed and multiplied, would overflow.
 pub const MAX_SCORE: f64 = 1e50;
@@ -209,4 +210,12 @@ fn merge<T: Pod + Send + Sync>(
     }
     undecided.dedup();
     Ok(Dataset { undecided, duplicates, ..rows.finish() })
+}
+
+impl HeapSize for Builder {
+    fn heap_bytes(&self) -> usize {
+        let keys = self.users.bytes() + self.items.bytes();
+        let ratings = vec_bytes(&self.pairs) + self.pairs.len() * self.scores.width() + vec_bytes(&self.times);
+        keys + ratings + vec_bytes(&self.unscored)
+    }
 }

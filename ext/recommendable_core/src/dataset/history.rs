@@ -13,14 +13,6 @@ use crate::keys::{Key, Keys, OwnedKey};
 /// Of a longer history with times, only the most recent ratings steer recommendations.
 const RECENT: usize = 500;
 
-/// How a user's scores go onto the scale of a model.
-#[derive(Clone, Copy)]
-pub enum Scoring {
-    AsTheyAre,
-    /// They are not the scores that it was fitted on, so each one above zero counts as this one.
-    AsLikes(f64),
-}
-
 #[derive(Default)]
 pub struct History {
     pub(crate) user: Option<OwnedKey>,
@@ -47,55 +39,68 @@ impl History {
 
     /// A visitor who has picked some items, each with the same score.
     pub fn of_items<'a>(items: &Keys, picked: impl Iterator<Item = Key<'a>>, score: f64) -> Self {
-        let mut rows = Rows::default();
+        let mut rows = Unmerged::default();
         picked.zip(0..).for_each(|(key, order)| rows.add(items, key, Timed::new(score, Some(order.into()))));
         rows.merge(Duplicates::Max)
     }
 
     /// One user's rows from the database.
     pub fn of_batch(items: &Keys, batch: &[u8], count: usize, shape: Shape, duplicates: Duplicates) -> Result<Self> {
-        let mut rows = Rows::default();
+        let mut rows = Unmerged::default();
         batch::each_rating(batch, count, shape, |rating| {
-            rating.item.inspect(|&key| rows.add(items, key, Timed::new(rating.score, rating.time)));
+            if let Some(key) = rating.item {
+                rows.add(items, key, Timed::new(rating.score, rating.time));
+            }
             Ok(())
         })?;
         Ok(rows.merge(duplicates))
     }
 
-    pub fn scored(mut self, scoring: Scoring) -> Self {
-        let Scoring::AsLikes(full_score) = scoring else { return self };
-        let counts = |score: f64| score > 0.0 && full_score.is_finite();
-        self.unscored.extend(self.ratings.iter().filter(|rating| !counts(rating.1)).map(|rating| rating.0));
-        if let Some(times) = &mut self.times {
-            *times =
-                times.iter().zip(&self.ratings).filter(|(_, rating)| counts(rating.1)).map(|(&time, _)| time).collect();
+    /// For scores that are not those a model was fitted on: each one above zero becomes `full_score`, and the others
+    /// count only as seen.
+    pub fn into_likes(self, full_score: f64) -> Self {
+        let mut likes = Vec::new();
+        let mut kept = Vec::new();
+        let mut unscored = self.unscored;
+        for (position, &(item, score)) in self.ratings.iter().enumerate() {
+            if score > 0.0 && full_score.is_finite() {
+                likes.push((item, full_score));
+                kept.push(position);
+            } else {
+                unscored.push(item);
+            }
         }
-        self.ratings =
-            self.ratings.iter().filter(|rating| counts(rating.1)).map(|&(item, _)| (item, full_score)).collect();
-        self
+        let times = self.times.map(|times| kept.iter().map(|&position| times[position]).collect());
+        Self { ratings: likes, times, unscored, ..self }
     }
 
-    /// Says whose it is.
-    pub fn of(self, user: Option<OwnedKey>) -> Self {
+    pub fn with_user(self, user: Option<OwnedKey>) -> Self {
         Self { user, ..self }
+    }
+
+    /// The model's items that the user has a row for.
+    pub(crate) fn seen(&self) -> impl Iterator<Item = u32> {
+        self.ratings.iter().map(|&(item, _)| item).chain(self.unscored.iter().copied())
     }
 
     pub(crate) fn recent(&self) -> Vec<(u32, f64)> {
         let Some(times) = self.times.as_ref().filter(|times| times.len() > RECENT) else { return self.ratings.clone() };
         let mut positions: Vec<_> = (0..times.len()).collect();
         positions.sort_by(|&a, &b| times[b].total_cmp(&times[a]));
-        positions[..RECENT].sort_unstable();
-        positions[..RECENT].iter().map(|&position| self.ratings[position]).collect()
+        positions.truncate(RECENT);
+        positions.sort_unstable();
+        positions.into_iter().map(|position| self.ratings[position]).collect()
     }
 }
 
+/// A history's rows, before those of one item are merged.
 #[derive(Default)]
-struct Rows {
+struct Unmerged {
     history: History,
     by_item: BTreeMap<u32, Vec<Timed>>,
 }
 
-impl Rows {
+impl Unmerged {
     fn add(&mut self, items: &Keys, key: Key, row: Timed) {
         match items.index(key) {
             Some(item) if row.score.is_finite() => self.by_item.entry(item).or_default().push(row),

@@ -7,8 +7,10 @@ use sprs::CsMatBase;
 
 use super::duplicates::{Duplicates, Timed};
 use super::score_column::ScoreColumn;
+use crate::HeapSize;
 use crate::keys::Keys;
 use crate::lists::{Lists, Neighbor, sort_best_first};
+use crate::support::memory::vec_bytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -27,7 +29,6 @@ impl Side {
 }
 
 /// The lists that items have by their content, to make up for ratings that they lack.
-#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct ContentBlend {
     pub content: Lists,
     /// The number of ratings at which these count as much as content.
@@ -83,7 +84,7 @@ pub struct Dataset {
     pub(super) tally: Tally,
     /// Users who gave an item different scores, with no time to say which came last.
     pub(super) undecided: Vec<u32>,
-    pub(super) blend: Option<Arc<ContentBlend>>,
+    pub(crate) blend: Option<Arc<ContentBlend>>,
 }
 
 impl Dataset {
@@ -174,5 +175,14 @@ impl Dataset {
 
     pub(crate) fn scores(&self) -> &ScoreColumn {
         &self.scores
+    }
+}
+
+impl HeapSize for Dataset {
+    fn heap_bytes(&self) -> usize {
+        let keys = self.users.heap_bytes() + self.items.heap_bytes();
+        let starts = self.users.len() * size_of::<usize>();
+        let content = self.blend().map_or(0, |blend| blend.content.heap_bytes());
+        self.bytes() + keys + starts + vec_bytes(&self.popularity) + vec_bytes(&self.unscored) + content
     }
 }

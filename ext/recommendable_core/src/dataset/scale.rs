@@ -2,10 +2,6 @@
 //!
 //! Similar lists, popularity and every model read scores through one `Scale`, which `scale_inference` finds from the data.
 
-mod stored;
-
-use serde::{Deserialize, Serialize};
-
 /// Similar lists compare weights in steps of a sixth. Stars and half stars fall on them, and they suit integer lanes.
 pub const STEPS: f64 = 6.0;
 /// Dislikes count for little, since people pick what they expect to like: a miss is still near their taste.
@@ -20,8 +16,7 @@ const NEUTRAL: f64 = 0.25;
 /// A score this far up, 3.5 of 5 stars, is a like.
 const LIKED: f64 = 0.625;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "stored::Scale", into = "stored::Scale")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
     Opinions(Opinions),
     Amounts {
@@ -35,7 +30,7 @@ pub enum Scale {
     Picks,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinions {
     pub low: f64,
     pub high: f64,

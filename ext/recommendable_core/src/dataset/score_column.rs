@@ -2,10 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// A score counted in halves, from −64 to 63.5. Stars, half stars, likes and small amounts all fit.
-#[derive(Clone, Copy, Pod, Zeroable, Serialize, Deserialize)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Halves(pub i8);
 
@@ -24,7 +23,7 @@ impl From<Halves> for f64 {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub enum ScoreColumn {
     Halves(Vec<Halves>),
     Real(Vec<f64>),

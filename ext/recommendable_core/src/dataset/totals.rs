@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::batch;
-use crate::Result;
 use crate::keys::Keys;
+use crate::support::memory::vec_bytes;
+use crate::{HeapSize, Result};
 
 pub struct Totals {
     pub(crate) keys: Arc<Keys>,
@@ -22,5 +23,11 @@ impl Totals {
             Ok(())
         })?;
         Ok(Self { keys: keys.clone(), counts, sums })
+    }
+}
+
+impl HeapSize for Totals {
+    fn heap_bytes(&self) -> usize {
+        self.keys.heap_bytes() + vec_bytes(&self.counts) + vec_bytes(&self.sums)
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Matrix<'a> {
         let mut users = Factors::zeros(self.dataset.keys(Side::Users).len(), width)?;
         for first in (0..directions.ncols()).step_by(LANES) {
             let slab = slab(directions, first)?;
-            users.values_mut().par_chunks_mut(width).enumerate().with_min_len(256).try_for_each(|(user, row)| {
+            users.values.par_chunks_mut(width).enumerate().with_min_len(256).try_for_each(|(user, row)| {
                 let sum = self.simd.run(Pass { matrix: self, users: user..user + 1, slab: &slab, image: None });
                 row[first..][..LANES].copy_from_slice(&sum.map(|entry| (f64::from(entry) * self.unit) as f32));
                 progress.check()

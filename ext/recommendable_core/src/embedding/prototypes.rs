@@ -33,7 +33,7 @@ pub fn select(
         users.truncate(count);
     } else if users.len() > count {
         let embedding = Embedding::with_effort(Effort::ROUGH, dataset, options, progress)?;
-        let means = KMeans::fit(&embedding.side(Side::Users).1, count, KMeans::QUICK, options.seed, progress)?;
+        let means = KMeans::fit(&embedding.side(Side::Users).vectors, count, KMeans::QUICK, options.seed, progress)?;
         let mut nearest = vec![None; means.len()];
         for member in &means.members {
             let best = &mut nearest[member.cluster as usize];

@@ -10,13 +10,19 @@ use crate::dataset::{Dataset, Side};
 use crate::keys::{Key, Keys};
 use crate::lists::{Lists, Neighbor};
 
-use crate::{Progress, Result};
+use crate::{HeapSize, Progress, Result};
 
 /// With ratings ≈ UΣVᵀ, the rows of UΣ for users and of VΣ for items.
 pub struct Embedding {
     singular_values: Vec<f32>,
-    users: (Arc<Keys>, Factors),
-    items: (Arc<Keys>, Factors),
+    users: RecordVectors,
+    items: RecordVectors,
+}
+
+/// A vector for each user, or for each item.
+pub(crate) struct RecordVectors {
+    keys: Arc<Keys>,
+    pub vectors: Factors,
 }
 
 /// Both hold each record's cosine with its centre. Clusters are numbered from the largest.
@@ -45,12 +51,13 @@ impl Embedding {
         let svd = Svd::fit(dataset, value, effort, options, progress)?;
         let mut users = svd.users(progress)?;
         users.clear_rows(&dataset.counts(Side::Users), options.min_ratings);
-        let users = (dataset.keys(Side::Users).clone(), users);
+        let users = RecordVectors { keys: dataset.keys(Side::Users).clone(), vectors: users };
         let singular_values = svd.singular_values();
         let mut items = svd.into_directions()?;
         items.clear_rows(&dataset.counts(Side::Items), options.min_ratings);
         items.rows_mut().for_each(|row| row.iter_mut().zip(&singular_values).for_each(|(entry, size)| *entry *= size));
-        Ok(Self { singular_values, users, items: (dataset.keys(Side::Items).clone(), items) })
+        let items = RecordVectors { keys: dataset.keys(Side::Items).clone(), vectors: items };
+        Ok(Self { singular_values, users, items })
     }
 
     /// Descending, and zero past the rank of the ratings.
@@ -59,25 +66,25 @@ impl Embedding {
     }
 
     pub fn keys(&self, side: Side) -> &Keys {
-        &self.side(side).0
+        &self.side(side).keys
     }
 
     /// None for a record of which the ratings say nothing.
     pub fn vector(&self, side: Side, key: Key) -> Option<&[f32]> {
-        self.row(side, self.side(side).0.index(key)?)
+        self.row(side, self.side(side).keys.index(key)?)
     }
 
     /// Each vector as a list of its entries, which is how it is stored.
     pub fn lists(&self, side: Side) -> Lists {
         let entries = |row: &[f32]| (0..).zip(row).map(|(position, &entry)| Neighbor::new(position, entry)).collect();
-        let keys = &self.side(side).0;
+        let keys = &self.side(side).keys;
         let lists = (0..keys.len() as u32).map(|record| self.row(side, record).map_or_else(Vec::new, entries));
         Lists::new(keys, &Arc::new(Keys::serial(self.singular_values.len())), lists.collect())
     }
 
     /// At most `count` clusters of the vectors' directions. Their lengths would only tell popularity.
     pub fn clusters(&self, side: Side, count: usize, seed: u64, progress: &Progress) -> Result<Clusters> {
-        let (keys, vectors) = self.side(side);
+        let RecordVectors { keys, vectors } = self.side(side);
         let means = KMeans::fit(vectors, count, KMeans::THOROUGH, seed, progress)?;
         let (mut assignments, mut members) = (vec![Vec::new(); keys.len()], vec![Vec::new(); means.len()]);
         for member in &means.members {
@@ -93,12 +100,19 @@ impl Embedding {
         })
     }
 
-    pub(crate) fn side(&self, side: Side) -> &(Arc<Keys>, Factors) {
+    pub(crate) fn side(&self, side: Side) -> &RecordVectors {
         if side == Side::Users { &self.users } else { &self.items }
     }
 
     fn row(&self, side: Side, record: u32) -> Option<&[f32]> {
-        let row = &self.side(side).1.row(record)[..self.singular_values.len()];
+        let row = &self.side(side).vectors.row(record)[..self.singular_values.len()];
         row.iter().any(|&entry| entry != 0.0).then_some(row)
+    }
+}
+
+impl HeapSize for Embedding {
+    fn heap_bytes(&self) -> usize {
+        let side = |side: &RecordVectors| side.keys.heap_bytes() + side.vectors.heap_bytes();
+        side(&self.users) + side(&self.items)
     }
 }

@@ -12,7 +12,7 @@ use super::layout::{self, Layout};
 use super::options::Options;
 use super::values::{self, Decimals};
 use crate::dataset::{Builder, Dataset, Duplicates, Rating};
-use crate::{Error, Progress, Result};
+use crate::{Error, HeapSize, Progress, Result};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// A blank line that is added to each file. It ends up inside a field only if a quote is never closed.
@@ -149,4 +149,10 @@ fn line_number(path: &Path, start: &csv::Position) -> u64 {
         previous = byte;
     }
     line
+}
+
+impl HeapSize for FileRows {
+    fn heap_bytes(&self) -> usize {
+        self.builder.heap_bytes()
+    }
 }

@@ -8,6 +8,8 @@ use crate::{Error, Result};
 /// The newest format, which models are written in.
 pub const VERSION: u8 = 2;
 
+const UNREADABLE: Error = Error::Damaged("is truncated or damaged");
+
 pub fn check_version(version: u8) -> Result<()> {
     match version {
         0 => Err(Error::Damaged("has no version")),
@@ -16,26 +18,31 @@ pub fn check_version(version: u8) -> Result<()> {
     }
 }
 
-pub trait Stored: Serialize + DeserializeOwned {
-    fn dump(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(self, vec![VERSION]).expect("a vector takes any length");
-        bytes.extend(crc32fast::hash(&bytes[1..]).to_le_bytes());
-        bytes
-    }
-
-    fn load(bytes: &[u8]) -> Result<Self> {
-        let (&version, fields) = bytes.split_first().ok_or(Error::Damaged("is missing"))?;
-        check_version(version)?;
-        let intact = fields.split_last_chunk().filter(|(fields, sum)| crc32fast::hash(fields).to_le_bytes() == **sum);
-        let model = intact.and_then(|(fields, _)| postcard::from_bytes(fields).ok());
-        model.ok_or(Error::Damaged("is truncated or damaged"))
-    }
+pub fn seal(stored: &impl Serialize) -> Vec<u8> {
+    let mut bytes = postcard::to_extend(stored, vec![VERSION]).expect("a vector takes any length");
+    let checksum = crc32fast::hash(&bytes[1..]);
+    bytes.extend(checksum.to_le_bytes());
+    bytes
 }
 
-impl Stored for crate::dataset::Snapshot {}
+/// Stored bytes whose version is known and whose checksum holds.
+pub struct Envelope<'a> {
+    pub version: u8,
+    fields: &'a [u8],
+}
 
-impl Stored for crate::prediction::Predictor {}
+impl<'a> Envelope<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let (&version, rest) = bytes.split_first().ok_or(Error::Damaged("is missing"))?;
+        check_version(version)?;
+        let (fields, checksum) = rest.split_last_chunk().ok_or(UNREADABLE)?;
+        if crc32fast::hash(fields).to_le_bytes() != *checksum {
+            return Err(UNREADABLE);
+        }
+        Ok(Self { version, fields })
+    }
 
-impl Stored for crate::ranking::Ranker {}
-
-impl Stored for crate::similarity::Partition {}
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        postcard::from_bytes(self.fields).map_err(|_| UNREADABLE)
+    }
+}

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::key::{Key, OwnedKey};
+use crate::HeapSize;
+use crate::support::memory::vec_bytes;
 
 /// Distinct keys in order, so that comparing indices compares keys.
-#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Default)]
 pub struct Keys {
     pub(crate) integers: Vec<i64>,
     pub(crate) texts: Vec<Box<[u8]>>,
@@ -79,5 +81,12 @@ impl Keys {
             Key::Text(text) => self.integers.len() + self.texts.binary_search_by(|other| (**other).cmp(text)).ok()?,
         };
         Some(index as u32)
+    }
+}
+
+impl HeapSize for Keys {
+    fn heap_bytes(&self) -> usize {
+        let letters: usize = self.texts.iter().map(|text| text.len()).sum();
+        vec_bytes(&self.integers) + vec_bytes(&self.texts) + letters
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 /// A record and its score in one integer, so that a single comparison ranks by score and then by key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Neighbor(u64);
 
 impl Neighbor {

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::neighbor::{Neighbor, mix};
 use super::top::Top;
+use crate::HeapSize;
 use crate::keys::{Key, Keys};
+use crate::support::memory::nested_vec_bytes;
 
 /// For each of `owners`, some of `members`, best first.
-#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Lists {
     owners: Arc<Keys>,
     members: Arc<Keys>,
@@ -55,6 +56,10 @@ impl Lists {
         &self.owners
     }
 
+    pub(crate) fn members(&self) -> &Keys {
+        &self.members
+    }
+
     pub fn neighbors(&self, owner: u32) -> &[Neighbor] {
         &self.lists[owner as usize]
     }
@@ -67,5 +72,12 @@ impl Lists {
     /// The owners whose lists are not empty.
     pub fn filled(&self) -> impl Iterator<Item = u32> {
         (0..self.lists.len() as u32).filter(|&owner| !self.neighbors(owner).is_empty())
+    }
+}
+
+impl HeapSize for Lists {
+    fn heap_bytes(&self) -> usize {
+        let members = if Arc::ptr_eq(&self.owners, &self.members) { 0 } else { self.members.heap_bytes() };
+        self.owners.heap_bytes() + members + nested_vec_bytes(&self.lists)
     }
 }

@@ -36,6 +36,17 @@ impl Top {
         top.into_sorted()
     }
 
+    /// The same among the indices that are allowed. Most candidates fail the floor, and are never asked about.
+    pub fn of_those(&self, candidates: &[Neighbor], is_allowed: impl Fn(u32) -> bool) -> Vec<Neighbor> {
+        let mut top = self.branch();
+        for &candidate in candidates {
+            if candidate > top.floor && is_allowed(candidate.index()) {
+                top.offer(candidate);
+            }
+        }
+        top.into_sorted()
+    }
+
     /// Keeps nothing.
     pub fn closed() -> Self {
         Self::new(1, f32::INFINITY)

@@ -6,18 +6,18 @@
 use std::sync::Arc;
 
 use pulp::Scalar;
-use serde::{Deserialize, Serialize};
 
 use super::entries::{AUDIENCE, FACTORS, ITEM_BIAS, POPULARITY, USER_BIAS, WIDTH};
 use super::prior::Prior;
 use super::standard::Standard;
 use crate::algebra::factors::Factors;
 use crate::algebra::implicit_als::{Confidence, ImplicitAls};
+use crate::algebra::least_squares::SparseRow;
 use crate::algebra::rating_matrices::{RatingMatrices, RatingMatrix};
 use crate::algebra::vectors::{add_scaled, dot};
 use crate::dataset::{Dataset, History, Scale, Side, Split};
 use crate::keys::{Key, Keys};
-use crate::{MemoryLimit, Progress, Result, Simd};
+use crate::{HeapSize, MemoryLimit, Progress, Result, Simd};
 
 /// Below this many ratings, each of `NOISES` is tried. They are relative to the noise of real stars.
 const SMALL: usize = 20_000;
@@ -25,14 +25,13 @@ const NOISES: [f32; 3] = [1.0, 0.4, 0.1];
 const SWEEPS: usize = 8;
 const AUDIENCE_SWEEPS: usize = 3;
 
-#[derive(Serialize, Deserialize)]
 pub struct Predictor {
-    keys: Arc<Keys>,
+    pub(crate) keys: Arc<Keys>,
     /// One more than there are keys: the last stands for an unknown item.
-    items: Factors,
-    prior: Prior,
-    standard: Standard,
-    scale: Scale,
+    pub(crate) items: Factors,
+    pub(crate) prior: Prior,
+    pub(crate) standard: Standard,
+    pub(crate) scale: Scale,
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +107,7 @@ impl Predictor {
             .filter_map(|&(item, score)| Some((item, self.standard.score(score, &self.scale)?)))
             .unzip();
         let mut user = new_user();
-        self.items.fold_in(&mut user, (&items, &scores), &self.prior, None);
+        self.items.fold_in(&mut user, SparseRow { indices: &items, values: &scores }, &self.prior, None);
         user
     }
 
@@ -174,4 +173,10 @@ fn forget_rare(items: &mut Factors, counts: &[u32], least: u32) {
 fn average_row(ratings: &RatingMatrix) -> f32 {
     let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
     ratings.nnz().max(1) as f32 / filled.max(1) as f32
+}
+
+impl HeapSize for Predictor {
+    fn heap_bytes(&self) -> usize {
+        self.keys.heap_bytes() + self.items.heap_bytes()
+    }
 }

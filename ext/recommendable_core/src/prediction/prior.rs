@@ -1,15 +1,12 @@
 //! How far vectors are held toward zero.
 
-use serde::{Deserialize, Serialize};
-
 use super::entries::{FACTORS, ITEM_BIAS, USER_BIAS, WIDTH};
-use crate::algebra::least_squares::Problem;
+use crate::algebra::least_squares::{Problem, Terms};
 
 /// A bias is shrunk as if by this many ratings at the mean.
 const BIAS_PRIOR: f32 = 5.0;
 
 /// The regularization of users, if it has the ratings of a typical one, or else of items.
-#[derive(Serialize, Deserialize)]
 pub struct Prior {
     pub strength: f32,
     pub typical_user: Option<f32>,
@@ -17,8 +14,8 @@ pub struct Prior {
 
 impl Problem for Prior {
     #[inline(always)]
-    fn terms(&self, score: f32) -> (f32, f32) {
-        (1.0, score)
+    fn terms(&self, score: f32) -> Terms {
+        Terms { weight: 1.0, pull: score }
     }
 
     #[inline(always)]

@@ -1,12 +1,11 @@
 //! Scores with a mean of 0 and a deviation of 1, so that one regularization suits every scale.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::dataset::{Dataset, Scale};
 
 /// The map from scores to standard ones, with a mean of 0 and a deviation of 1.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Standard {
     pub mean: f64,
     pub deviation: f64,
@@ -26,11 +25,10 @@ impl Standard {
         Self { mean, deviation: (squares / count).sqrt().max(1e-100), range: scores().minmax().into_option() }
     }
 
-    /// None for a mark that means "not rated", unless the model was fitted on such marks, as in format 1.
+    /// None for a mark that means "not rated".
     #[inline]
     pub fn score(&self, score: f64, scale: &Scale) -> Option<f32> {
         let (low, high) = self.range?;
-        let is_mark = score < low && scale.is_unrated(score);
-        (!is_mark).then(|| ((score.clamp(low, high) - self.mean) / self.deviation) as f32)
+        (!scale.is_unrated(score)).then(|| ((score.clamp(low, high) - self.mean) / self.deviation) as f32)
     }
 }

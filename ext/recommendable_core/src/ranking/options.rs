@@ -15,6 +15,13 @@ pub enum Algorithm {
     Popular,
 }
 
+impl Algorithm {
+    /// Whether content is added to its scores. The similar items of `:item_knn` are blended already.
+    pub(super) fn adds_content(self) -> bool {
+        matches!(self, Self::Ridge | Self::UserKnn | Self::Als | Self::Svd)
+    }
+}
+
 /// Where a setting is None, the algorithm derives it from the data.
 #[derive(Clone)]
 pub struct Options {

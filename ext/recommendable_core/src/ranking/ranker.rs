@@ -1,130 +1,68 @@
-//! Recommendations: an algorithm scores the items, and `selection` narrows, orders and fills the list.
+//! A model that scores items for any history, and says why.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::blended::{self, Blend, Blended};
-use super::friends::{self, Friends};
-use super::item_lists::ItemLists;
-use super::options::{Algorithm, Options};
-use super::pure_svd::PureSvd;
-use super::shelf::{Shelf, Shelves};
-use super::user_knn::{self, UserKnn};
-use super::{popular, ridge};
-use crate::Error;
-use crate::algebra::implicit_als::ImplicitAls as Als;
+use super::algorithms::blended::{self, Blended};
+use super::algorithms::popular;
+use super::list_source::{FittedLists, ListKind, ListSource};
+use super::method::Method;
+use super::options::Options;
+use super::scorer::{Assessment, Taste};
 use crate::dataset::{Dataset, History, Scale, Side, Totals};
 use crate::keys::{Key, Keys};
-use crate::lists::{Lists, Neighbor};
-use crate::similarity::{self, Scope};
-use crate::{Progress, Result};
+use crate::lists::{Lists, Neighbor, sort_best_first};
+use crate::support::memory::vec_bytes;
+use crate::{Error, HeapSize, Progress, Result, similarity};
 
-/// A history as the algorithms see it.
-pub struct Taste<'a> {
-    pub user: Option<Key<'a>>,
-    pub items: Vec<u32>,
-    /// Never zero, and negative for a dislike.
-    pub weights: Vec<f32>,
-}
-
-/// All that an algorithm has to do once it is fitted.
-pub trait Scorer {
-    /// Items in no order. Those left out score zero.
-    fn scores(&self, taste: &Taste, shelf: &dyn Shelf) -> Result<Vec<Neighbor>>;
-
-    /// What each of the taste's items adds to one item's score.
-    fn shares(&self, taste: &Taste, item: u32, shelf: &dyn Shelf) -> Result<Vec<f32>>;
-}
-
-/// Stored by position, so new ones go last.
-#[derive(Serialize, Deserialize)]
-enum Method {
-    Popular,
-    ItemLists(ItemLists),
-    UserKnnOfFormat1(#[serde(deserialize_with = "user_knn::from_format_1")] UserKnn),
-    Als(Als),
-    Svd(PureSvd),
-    FriendsOfFriends(Friends),
-    Blended(Box<Method>, Blend),
-    UserKnn(UserKnn),
-}
-
-impl Method {
-    fn with_scorer<T>(&self, score: impl FnOnce(&dyn Scorer) -> T) -> Option<T> {
-        match self {
-            Self::Blended(inner, blend) => Some(score(&Blended(inner.scorer()?, *blend))),
-            _ => self.scorer().map(score),
-        }
-    }
-
-    fn scorer(&self) -> Option<&dyn Scorer> {
-        match self {
-            Self::Popular | Self::Blended(..) => None,
-            Self::ItemLists(scorer) => Some(scorer),
-            Self::FriendsOfFriends(scorer) => Some(scorer),
-            Self::UserKnn(scorer) | Self::UserKnnOfFormat1(scorer) => Some(scorer),
-            Self::Als(scorer) => Some(scorer),
-            Self::Svd(scorer) => Some(scorer),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
 pub struct Ranker {
-    pub(super) items: Arc<Keys>,
-    pub(super) scale: Scale,
+    pub(crate) items: Arc<Keys>,
+    pub(crate) scale: Scale,
     /// Every item that has a rating, best first.
-    pub(super) popular: Vec<Neighbor>,
-    method: Method,
+    pub(crate) popular: Vec<Neighbor>,
+    pub(crate) method: Method,
+    /// Whether there are lists of `ListKind::Content`, which add to the method's scores.
+    pub(crate) blended: bool,
+}
+
+/// A ranker and its lists, which are stored apart. One that was loaded has no lists.
+#[derive(Default)]
+pub struct Fitted {
+    pub ranker: Ranker,
+    pub lists: FittedLists,
 }
 
 impl Ranker {
     /// Learns from `dataset`, which is the `whole` or some of its users.
-    pub fn fit(dataset: &Dataset, whole: &Dataset, options: &Options, progress: &Progress) -> Result<(Self, Shelves)> {
+    pub fn fit(dataset: &Dataset, whole: &Dataset, options: &Options, progress: &Progress) -> Result<Fitted> {
         let items = dataset.keys(Side::Items).clone();
-        let by_item = |lists| Lists::by_index(items.len(), lists);
-        let (mut method, mut shelves) = match options.algorithm {
-            Algorithm::Ridge => (Method::ItemLists(ItemLists), vec![by_item(ridge::fit(dataset, options, progress)?)]),
-            Algorithm::ItemKnn => {
-                let lists =
-                    similarity::lists(dataset, Side::Items, &options.item_similarity, Scope::default(), progress)?;
-                (Method::ItemLists(ItemLists), vec![by_item(lists.into_neighbors())])
-            }
-            Algorithm::UserKnn => {
-                let (model, shelves) = UserKnn::fit(dataset, options, progress)?;
-                (Method::UserKnn(model), shelves.into())
-            }
-            Algorithm::Als => (Method::Als(Als::fit(dataset, options, progress)?), Vec::new()),
-            Algorithm::Svd => (Method::Svd(PureSvd::fit(dataset, options, progress)?), Vec::new()),
-            Algorithm::FriendsOfFriends => {
-                let friends = Friends { least: options.min_friends as f32 };
-                (Method::FriendsOfFriends(friends), vec![by_item(friends::follows(dataset))])
-            }
-            Algorithm::Popular => (Method::Popular, Vec::new()),
-        };
-        // The similar items of `:item_knn` are blended already.
-        let learns =
-            matches!(options.algorithm, Algorithm::Ridge | Algorithm::UserKnn | Algorithm::Als | Algorithm::Svd);
-        if let Some(blend) = dataset.blend().filter(|_| learns) {
-            method = Method::Blended(Box::new(method), Blend { shelf: shelves.len() });
+        let mut lists = FittedLists::default();
+        let method = Method::fit(dataset, options, &mut lists, progress)?;
+
+        let blend = dataset.blend().filter(|_| options.algorithm.adds_content());
+        if let Some(blend) = blend {
             let counts = whole.counts(Side::Items);
-            let top = similarity::Options { min_score: 0.0, ..options.item_similarity.clone() }.top(&items);
-            shelves.push(by_item(blended::lists(&blend.content, &counts, &top)));
+            let positive = similarity::Options { min_score: 0.0, ..options.item_similarity.clone() };
+            lists.add(ListKind::Content, items.len(), blended::lists(&blend.content, &counts, &positive.top(&items)));
         }
-        Ok((
-            Self { items, scale: options.scale, popular: popular::of(whole, &options.scale), method },
-            Shelves::new(shelves),
-        ))
+
+        let popular = popular::of(whole, &options.scale);
+        let ranker = Self { items, scale: options.scale, popular, method, blended: blend.is_some() };
+        Ok(Fitted { ranker, lists })
     }
 
     /// `:item_knn` on `similar` items that were found elsewhere, or with none `:popular`.
-    pub fn from_totals(totals: &Totals, similar: Option<&Lists>, scale: Scale) -> (Self, Shelves) {
+    pub fn from_totals(totals: &Totals, similar: Option<&Lists>, scale: Scale) -> Fitted {
         let items = totals.keys.clone();
+        let mut lists = FittedLists::default();
+        let method = match similar {
+            Some(similar) => {
+                lists.add(ListKind::Items, items.len(), similar.among(&items).into_neighbors());
+                Method::ItemLists
+            }
+            None => Method::Popular,
+        };
         let popular = popular::rank(&totals.counts, &totals.sums);
-        let method = if similar.is_some() { Method::ItemLists(ItemLists) } else { Method::Popular };
-        let shelf = similar.map(|lists| Lists::by_index(items.len(), lists.among(&items).into_neighbors()));
-        (Self { items, scale, popular, method }, Shelves::new(Vec::from_iter(shelf)))
+        Fitted { ranker: Self { items, scale, popular, method, blended: false }, lists }
     }
 
     pub fn items(&self) -> &Keys {
@@ -136,42 +74,60 @@ impl Ranker {
         self.scale.full_score()
     }
 
-    /// The items that may be recommended, in no order, and their scores.
-    pub fn scores(&self, history: &History, shelf: &dyn Shelf) -> Result<Vec<Neighbor>> {
-        let scores = self.method.with_scorer(|scorer| scorer.scores(&self.taste(history), shelf));
-        let scores = scores.unwrap_or_else(|| Ok(self.popular.clone()))?;
-        let known = scores.iter().all(|scored| (scored.index() as usize) < self.items.len());
-        if known { Ok(scores) } else { Err(Error::Damaged("names an item that its build lacks")) }
-    }
-
     pub fn popular(&self) -> &[Neighbor] {
         &self.popular
     }
 
+    /// The items that may be recommended, in no order, and their scores.
+    pub fn scores(&self, history: &History, source: &dyn ListSource) -> Result<Vec<Neighbor>> {
+        let taste = self.taste(history);
+        let scores = match self.assess(&taste, source)? {
+            Some(assessment) => assessment.scores(),
+            None => self.popular.clone(),
+        };
+        if scores.iter().any(|scored| scored.index() as usize >= self.items.len()) {
+            return Err(Error::Damaged("names an item that its build lacks"));
+        }
+        Ok(scores)
+    }
+
     /// The history's items that add to or take from an item's score, largest share first. Empty unless the item is
     /// recommended on its score.
-    pub fn explain(&self, history: &History, item: Key, shelf: &dyn Shelf) -> Result<Vec<(Key<'_>, f32)>> {
+    pub fn explain(&self, history: &History, item: Key, source: &dyn ListSource) -> Result<Vec<(Key<'_>, f32)>> {
         let Some(item) = self.items.index(item) else { return Ok(Vec::new()) };
         let taste = self.taste(history);
-        let shares = self.method.with_scorer(|scorer| scorer.shares(&taste, item, shelf)).unwrap_or(Ok(Vec::new()))?;
-        let recommended = shares.iter().sum::<f32>() > 0.0;
+        let Some(assessment) = self.assess(&taste, source)? else { return Ok(Vec::new()) };
+        let shares = assessment.shares(item);
+        let is_recommended = shares.iter().sum::<f32>() > 0.0;
+        if !is_recommended {
+            return Ok(Vec::new());
+        }
 
-        let shares = taste.items.iter().zip(shares).filter(|(_, share)| recommended && *share != 0.0);
+        let shares = taste.items.iter().zip(shares).filter(|&(_, share)| share != 0.0);
         let mut shares: Vec<_> = shares.map(|(&own, share)| Neighbor::new(own, share)).collect();
-        shares.sort_unstable_by(|a, b| b.cmp(a));
+        sort_best_first(&mut shares);
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }
 
     /// The user as an item, where the algorithm takes items to be users.
     pub(super) fn own_index(&self, history: &History) -> Option<u32> {
-        let user = history.user.as_ref().filter(|_| matches!(self.method, Method::FriendsOfFriends(_)))?;
+        let user = history.user.as_ref().filter(|_| self.method.items_are_users())?;
         self.items.find(user.key())
     }
 
+    fn assess<'a>(&'a self, taste: &'a Taste, source: &'a dyn ListSource) -> Result<Option<Box<dyn Assessment + 'a>>> {
+        match self.method.scorer() {
+            Some(scorer) if self.blended => Ok(Some(Box::new(Blended::assess(scorer, taste, source)?))),
+            Some(scorer) => scorer.assess(taste, source).map(Some),
+            None => Ok(None),
+        }
+    }
+
     fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
-        let (items, weights) = if matches!(self.method, Method::FriendsOfFriends(_)) {
+        let (items, weights) = if self.method.items_are_users() {
             let own = self.own_index(history);
-            history.ratings.iter().filter(|rating| Some(rating.0) != own).map(|rating| (rating.0, 1.0)).unzip()
+            let followed = history.ratings.iter().map(|&(item, _)| item);
+            followed.filter(|&item| Some(item) != own).map(|item| (item, 1.0)).unzip()
         } else {
             let weighted = history.recent().into_iter().map(|(item, score)| (item, self.scale.weight(score) as f32));
             weighted.filter(|&(_, weight)| weight != 0.0).unzip()
@@ -183,6 +139,20 @@ impl Ranker {
 /// Knows no items.
 impl Default for Ranker {
     fn default() -> Self {
-        Self { items: Arc::default(), scale: Scale::Picks, popular: Vec::new(), method: Method::Popular }
+        Self {
+            items: Arc::default(),
+            scale: Scale::Picks,
+            popular: Vec::new(),
+            method: Method::Popular,
+            blended: false,
+        }
+    }
+}
+
+impl HeapSize for Fitted {
+    fn heap_bytes(&self) -> usize {
+        let Ranker { items, popular, method, .. } = &self.ranker;
+        let lists: usize = self.lists.iter().map(|(_, lists)| lists.heap_bytes()).sum();
+        items.heap_bytes() + vec_bytes(popular) + method.heap_bytes() + lists
     }
 }

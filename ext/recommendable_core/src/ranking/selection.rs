@@ -1,11 +1,10 @@
 //! From scores to the list that was asked for.
 
 use foldhash::HashSet;
-use itertools::Itertools;
 
 use super::ranker::Ranker;
 use crate::dataset::History;
-use crate::keys::{Key, OwnedKey};
+use crate::keys::{Key, Keys};
 use crate::lists::{Neighbor, Top};
 
 #[derive(Default)]
@@ -18,75 +17,135 @@ pub struct Request<'a> {
     pub fallback: bool,
 }
 
-impl Ranker {
-    /// The best of `scores`, then popular items, then items in `among` that nobody has rated.
-    pub fn rank<'a>(&'a self, history: &History, scores: &[Neighbor], request: &Request<'a>) -> Vec<(Key<'a>, f32)> {
-        let mut barred: HashSet<u32> = request.exclude.iter().filter_map(|&key| self.items.index(key)).collect();
-        barred.extend(self.own_index(history));
-        if !request.include_seen {
-            barred.extend(history.ratings.iter().map(|rating| rating.0).chain(history.unscored.iter().copied()));
-        }
-        let among: Option<HashSet<u32>> =
-            request.among.as_ref().map(|keys| keys.iter().filter_map(|&key| self.items.index(key)).collect());
-        let in_scope = |item: u32| among.as_ref().is_none_or(|among| among.contains(&item));
+/// Scores in no order, by index into `items`. Those are the ranker's own, unless the scores were counted elsewhere and
+/// may name items that are newer than the model.
+#[derive(Clone, Copy)]
+pub struct ScoredItems<'a> {
+    pub items: &'a Keys,
+    pub scores: &'a [Neighbor],
+}
 
-        let mut top = Top::new(request.limit, 0.0);
-        for &scored in scores {
-            if scored > top.floor() && !barred.contains(&scored.index()) && in_scope(scored.index()) {
-                top.offer(scored);
-            }
+impl Ranker {
+    /// The best of the `scored` items, then popular items, then items in `among` that nobody has rated.
+    pub fn rank<'a>(
+        &'a self,
+        history: &History,
+        scored: ScoredItems<'a>,
+        request: &Request<'a>,
+    ) -> Vec<(Key<'a>, f32)> {
+        if request.limit == 0 {
+            return Vec::new();
         }
-        let best = top.into_sorted();
-        let mut list: Vec<_> = best.iter().map(|scored| (self.items.key(scored.index()), scored.score())).collect();
+        let filter = self.filter(scored.items, history, request);
+        let best = Top::new(request.limit, 0.0).of_those(scored.scores, |item| filter.allows(item));
+        let mut list: Vec<_> = best.iter().map(|entry| (scored.items.key(entry.index()), entry.score())).collect();
         if !request.fallback || list.len() == request.limit {
             return list;
         }
 
-        barred.extend(best.iter().map(|scored| scored.index()));
-        // What the user's dislikes speak against waits until the rest has run out.
-        let has_dislikes = history.ratings.iter().any(|rating| self.scale.weight(rating.1) < 0.0);
-        let opposed = scores.iter().filter(|scored| has_dislikes && scored.score() < 0.0);
-        let opposed: HashSet<u32> = opposed.map(|scored| scored.index()).collect();
-        let popular = self.popular.iter().map(|scored| scored.index());
-        let popular = popular.clone().filter(|item| !opposed.contains(item)).chain(popular);
-        let filler = popular.filter(|&item| in_scope(item) && barred.insert(item));
-        list.extend(filler.take(request.limit - list.len()).map(|item| (self.items.key(item), 0.0)));
+        let mut filter =
+            if std::ptr::eq(scored.items, self.items()) { filter } else { self.filter(&self.items, history, request) };
+        filter.barred.extend(best.iter().filter_map(|entry| reindex(entry.index(), scored.items, &self.items)));
+        let opposed = self.opposed(history, scored);
+        let popular = self.popular.iter().map(|entry| entry.index());
+        let unopposed_first = popular.clone().filter(|item| !opposed.contains(item)).chain(popular);
+        let filler = unopposed_first.filter(|&item| filter.admit(item)).take(request.limit - list.len());
+        list.extend(filler.map(|item| (self.items.key(item), 0.0)));
 
-        let excluded: HashSet<_> = request.exclude.iter().collect();
-        let is_free = |key: &Key| match self.items.index(*key) {
-            Some(item) => !barred.contains(&item),
-            None => !excluded.contains(key) && (request.include_seen || !history.unknown.contains(&(*key).into())),
-        };
-        let mut unrated: Vec<_> = request.among.iter().flatten().copied().filter(is_free).collect();
-        unrated.sort_unstable();
-        unrated.dedup();
-        list.extend(unrated.into_iter().take(request.limit - list.len()).map(|key| (key, 0.0)));
+        if list.len() < request.limit {
+            let unrated = self.rest_of_among(history, request, &filter, &list);
+            list.extend(unrated.into_iter().take(request.limit - list.len()).map(|key| (key, 0.0)));
+        }
         list
     }
 
-    /// The same for scores that were counted elsewhere, for items that may be newer than the model.
-    pub fn rank_counted<'a>(
-        &'a self,
-        history: &History,
-        counted: &'a [(OwnedKey, f32)],
-        request: &Request<'a>,
-    ) -> Vec<(Key<'a>, f32)> {
-        let mut barred: HashSet<Key> = request.exclude.iter().copied().collect();
+    /// Which of some `items` a request allows.
+    fn filter(&self, items: &Keys, history: &History, request: &Request) -> Filter {
+        let indices = |keys: &[Key]| keys.iter().filter_map(|&key| items.index(key)).collect();
+        let mut barred: HashSet<u32> = indices(&request.exclude);
+        barred.extend(self.own_index(history).and_then(|own| reindex(own, &self.items, items)));
         if !request.include_seen {
-            let seen = history.ratings.iter().map(|rating| rating.0).chain(history.unscored.iter().copied());
-            barred.extend(seen.map(|item| self.items.key(item)).chain(history.unknown.iter().map(OwnedKey::key)));
+            barred.extend(history.seen().filter_map(|item| reindex(item, &self.items, items)));
+            barred.extend(history.unknown.iter().filter_map(|key| items.index(key.key())));
         }
-        let among: Option<HashSet<Key>> = request.among.as_ref().map(|keys| keys.iter().copied().collect());
-        let allowed = |key: &Key| !barred.contains(key) && among.as_ref().is_none_or(|among| among.contains(key));
-        let scored = counted.iter().map(|(key, score)| (key.key(), *score)).filter(|entry| allowed(&entry.0));
-        let mut list =
-            scored.k_smallest_by(request.limit, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))).collect_vec();
+        Filter { barred, among: request.among.as_deref().map(indices) }
+    }
 
-        if list.len() < request.limit {
-            let exclude = request.exclude.iter().copied().chain(list.iter().map(|entry| entry.0)).collect();
-            let rest = Request { limit: request.limit - list.len(), exclude, among: request.among.clone(), ..*request };
-            list.extend(self.rank(history, &[], &rest));
+    /// What the user's dislikes speak against, which waits until the rest of the filler has run out.
+    fn opposed(&self, history: &History, scored: ScoredItems) -> HashSet<u32> {
+        let has_dislikes = history.ratings.iter().any(|&(_, score)| self.scale.weight(score) < 0.0);
+        if !has_dislikes {
+            return HashSet::default();
         }
-        list
+        let negative = scored.scores.iter().filter(|entry| entry.score() < 0.0);
+        negative.filter_map(|entry| reindex(entry.index(), scored.items, &self.items)).collect()
+    }
+
+    /// The keys in `among` that are allowed and not yet `listed`, in order. The model need not know them.
+    fn rest_of_among<'a>(
+        &self,
+        history: &History,
+        request: &Request<'a>,
+        filter: &Filter,
+        listed: &[(Key, f32)],
+    ) -> Vec<Key<'a>> {
+        let Some(among) = &request.among else { return Vec::new() };
+        let taken: HashSet<&Key> = request.exclude.iter().chain(listed.iter().map(|(key, _)| key)).collect();
+        let is_free = |key: &Key| match self.items.index(*key) {
+            Some(item) => filter.allows(item),
+            None => !taken.contains(key) && (request.include_seen || !history.unknown.contains(&(*key).into())),
+        };
+        let mut rest: Vec<_> = among.iter().copied().filter(is_free).collect();
+        rest.sort_unstable();
+        rest.dedup();
+        rest
+    }
+}
+
+/// The items that a list may have, by index.
+struct Filter {
+    barred: HashSet<u32>,
+    among: Option<HashSet<u32>>,
+}
+
+impl Filter {
+    fn allows(&self, item: u32) -> bool {
+        self.is_in_scope(item) && !self.barred.contains(&item)
+    }
+
+    /// Whether an item is allowed, which from then on it is not.
+    fn admit(&mut self, item: u32) -> bool {
+        self.is_in_scope(item) && self.barred.insert(item)
+    }
+
+    fn is_in_scope(&self, item: u32) -> bool {
+        self.among.as_ref().is_none_or(|among| among.contains(&item))
+    }
+}
+
+/// Where an item of some keys is among others, which are most often the very same.
+fn reindex(item: u32, from: &Keys, to: &Keys) -> Option<u32> {
+    if std::ptr::eq(from, to) { Some(item) } else { to.index(from.key(item)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn ranks_items_that_are_newer_than_the_model_and_fills_from_its_own() {
+        let popular = vec![Neighbor::new(2, 9.0), Neighbor::new(0, 8.0), Neighbor::new(1, 7.0)];
+        let ranker = Ranker { items: Arc::new(Keys::serial(4)), popular, ..Ranker::default() };
+        let history = History::of_items(ranker.items(), [0, 8].map(Key::Integer).into_iter(), 1.0);
+        let items = Keys::from_sorted([0, 2, 7, 8].map(Key::Integer).into_iter());
+        let scores: Vec<_> = (0..4).map(|item| Neighbor::new(item, 3.0)).collect();
+        let among = Some((0..10).map(Key::Integer).collect());
+        let request = Request { limit: 20, among, exclude: vec![Key::Integer(5)], include_seen: false, fallback: true };
+
+        let list = ranker.rank(&history, ScoredItems { items: &items, scores: &scores }, &request);
+        let expected = [(2, 3.0), (7, 3.0), (1, 0.0), (3, 0.0), (4, 0.0), (6, 0.0), (9, 0.0)];
+        assert_eq!(list, expected.map(|(item, score)| (Key::Integer(item), score)));
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use crate::HeapSize;
+use crate::support::memory::{nested_vec_bytes, vec_bytes};
 
-#[derive(Serialize, Deserialize)]
 pub struct Partition {
     /// Each record's group.
     pub(crate) groups: Vec<u16>,
@@ -25,5 +25,11 @@ impl Partition {
         records.sort_by_key(group);
         let start = |number| records.partition_point(|record| group(record) < number);
         (0..self.meets.len()).map(|number| start(number)..start(number + 1)).collect()
+    }
+}
+
+impl HeapSize for Partition {
+    fn heap_bytes(&self) -> usize {
+        vec_bytes(&self.groups) + nested_vec_bytes(&self.meets)
     }
 }

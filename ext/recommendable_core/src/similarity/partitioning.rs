@@ -58,7 +58,7 @@ impl Partition {
         };
         let embedding = Embedding::with_effort(Effort::ROUGH, dataset, &settings, progress)?;
         let clusters = (rated.len().isqrt() / 8).clamp(2, 1000);
-        let means = KMeans::fit(&embedding.side(side).1, clusters, KMeans::QUICK, 1, progress)?;
+        let means = KMeans::fit(&embedding.side(side).vectors, clusters, KMeans::QUICK, 1, progress)?;
         drop(embedding);
         let mut groups = vec![0; counts.len()];
         means.members.iter().for_each(|member| groups[member.record as usize] = member.cluster as u16);

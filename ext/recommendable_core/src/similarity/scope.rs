@@ -1,6 +1,7 @@
 //! The part of a search that one call does.
 
 use super::partition::Partition;
+use crate::keys::{Key, Keys};
 
 #[derive(Clone, Copy, Default)]
 pub struct Scope<'a> {
@@ -27,6 +28,11 @@ pub enum Owners {
 }
 
 impl Owners {
+    /// One record, or nobody if `keys` lack it.
+    pub fn only(keys: &Keys, key: Key) -> Self {
+        Self::Only(keys.index(key).unwrap_or(u32::MAX))
+    }
+
     /// About how many of so many `records` they are.
     pub(crate) fn among(self, records: usize) -> usize {
         match self {

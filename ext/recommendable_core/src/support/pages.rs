@@ -5,7 +5,6 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::error::{Error, Result};
 
@@ -24,21 +23,6 @@ impl<T: Pod> Pages<T> {
         #[cfg(target_os = "linux")]
         let _only_a_hint = bytes.advise(memmap2::Advice::HugePage);
         Ok(Self { bytes, element: PhantomData })
-    }
-}
-
-impl<T: Pod + Serialize> Serialize for Pages<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        self[..].serialize(serializer)
-    }
-}
-
-impl<'a, T: Pod + Deserialize<'a>> Deserialize<'a> for Pages<T> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let elements = Vec::deserialize(deserializer)?;
-        let mut pages = Self::zeroed(elements.len()).map_err(serde::de::Error::custom)?;
-        pages.copy_from_slice(&elements);
-        Ok(pages)
     }
 }
 

@@ -12,8 +12,8 @@ use std::time::Duration;
 use magnus::{Error, Ruby, Value};
 use recommendable_core::{self as core, Progress};
 
-use crate::errors::{error, raised};
-use crate::options::Options;
+use super::errors::{error, raised};
+use super::options::Options;
 
 const TICK: Duration = Duration::from_millis(25);
 
@@ -22,7 +22,8 @@ pub fn run<T: Send + 'static>(
     options: &Options,
     work: impl FnOnce(&Progress) -> core::Result<T> + Send + 'static,
 ) -> Result<T, Error> {
-    let (ruby, threads) = (options.0, options.get("threads")?);
+    let ruby = options.ruby;
+    let threads = options.get("threads")?;
     // A pool for each call, because the threads of a lasting one would be missing after a fork.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool =
@@ -51,19 +52,22 @@ fn tick(ruby: &Ruby, progress: &Progress) -> Result<(), Error> {
 }
 
 fn wait_without_gvl<T>(receiver: &Receiver<T>) -> Option<T> {
-    type Wait<'a, T> = (&'a Receiver<T>, Option<T>);
+    struct Wait<'a, T> {
+        receiver: &'a Receiver<T>,
+        message: Option<T>,
+    }
 
     extern "C" fn receive<T>(wait: *mut c_void) -> *mut c_void {
         // SAFETY: this is the `Wait` below, which outlives the call and is not otherwise used during it.
-        let (receiver, message) = unsafe { &mut *wait.cast::<Wait<T>>() };
-        *message = receiver.recv_timeout(TICK).ok();
+        let wait = unsafe { &mut *wait.cast::<Wait<T>>() };
+        wait.message = wait.receiver.recv_timeout(TICK).ok();
         std::ptr::null_mut()
     }
 
-    let mut wait: Wait<T> = (receiver, None);
+    let mut wait = Wait { receiver, message: None };
     // SAFETY: `receive` touches no Ruby object, and this variant of the call never raises through Rust's frames.
     unsafe {
         rb_sys::rb_thread_call_without_gvl2(Some(receive::<T>), (&raw mut wait).cast(), None, std::ptr::null_mut())
     };
-    wait.1
+    wait.message
 }

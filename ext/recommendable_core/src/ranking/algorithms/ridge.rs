@@ -6,11 +6,11 @@
 use pulp::WithSimd;
 use rayon::prelude::*;
 
-use super::options::Options;
 use crate::Simd;
-use crate::algebra::vectors::{LANES, add_scaled, conjugate_gradient, dot};
+use crate::algebra::vectors::{Convergence, LANES, add_scaled, conjugate_gradient, dot};
 use crate::dataset::{Dataset, Side};
 use crate::lists::{Neighbor, Top};
+use crate::ranking::options::Options;
 use crate::similarity::{self, Gram};
 use crate::support::grouped::{Entry, Grouped, cut};
 use crate::{Progress, Result};
@@ -21,7 +21,7 @@ const LOADING: f32 = 1.5;
 const PREDICTORS_A_RATING: usize = 8;
 /// Prefers predictors that share more than one user.
 const SHRINKAGE: f64 = 2.0;
-const EFFORT: (usize, f32) = (50, 1e-3);
+const CONVERGENCE: Convergence = Convergence { most_steps: 50, tolerance: 1e-3 };
 
 /// Each item's weights toward other items: the largest by size.
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
@@ -128,7 +128,7 @@ impl WithSimd for Regression<'_> {
             &mut weights,
             self.target,
             self.preconditioner,
-            EFFORT,
+            CONVERGENCE,
             #[inline(always)]
             |p, image| {
                 for (position, row) in self.rows.iter().enumerate() {

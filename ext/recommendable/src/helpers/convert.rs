@@ -1,9 +1,10 @@
-//! Ids and bytes between Ruby and the core.
+//! Ids, figures and bytes between Ruby and the core.
 
-use magnus::{Error, Integer, IntoValue, RArray, RString, Ruby, Symbol, Value, prelude::*};
+use magnus::{Error, Integer, IntoValue, RArray, RHash, RString, Ruby, Symbol, Value, prelude::*};
+use recommendable_core::format::Model;
 use recommendable_core::keys::{Key, Keys, OwnedKey};
 
-use crate::errors::error;
+use super::errors::{error, guarded};
 
 /// Starts the key of a Symbol. No UTF-8 string has this byte.
 const SYMBOL: u8 = 0xFF;
@@ -16,7 +17,8 @@ pub fn key(ruby: &Ruby, id: Value) -> Result<Option<OwnedKey>, Error> {
     } else if let Some(string) = RString::from_value(id) {
         OwnedKey::Text(string.to_string().map_err(|_| refused("is not valid text"))?.into_bytes().into())
     } else if let Some(symbol) = Symbol::from_value(id) {
-        OwnedKey::Text([&[SYMBOL], symbol.name().map_err(|_| refused("is not valid text"))?.as_bytes()].concat().into())
+        let name = symbol.name().map_err(|_| refused("is not valid text"))?;
+        OwnedKey::Text([&[SYMBOL], name.as_bytes()].concat().into())
     } else if id.is_nil() {
         return Ok(None);
     } else {
@@ -64,7 +66,20 @@ pub fn scored_ids<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)>) -
 
 /// `[ids, scores]`
 pub fn ids_and_scores<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)> + Clone) -> (RArray, RArray) {
-    (ruby.ary_from_iter(list.clone().map(|(key, _)| id(ruby, key))), ruby.ary_from_iter(list.map(|(_, score)| score)))
+    let ids = ruby.ary_from_iter(list.clone().map(|(key, _)| id(ruby, key)));
+    let scores = ruby.ary_from_iter(list.map(|(_, score)| score));
+    (ids, scores)
+}
+
+/// `{ name: value, ... }`
+pub fn symbol_hash<'a, T: IntoValue>(ruby: &Ruby, pairs: impl IntoIterator<Item = (&'a str, T)>) -> RHash {
+    ruby.hash_from_iter(pairs.into_iter().map(|(name, value)| (ruby.to_symbol(name), value)))
+}
+
+/// Reads a model where it lies, since a copy of a large one would count.
+pub fn load<T: Model>(ruby: &Ruby, stored: RString) -> Result<T, Error> {
+    // SAFETY: loading keeps the GVL and runs no Ruby code, and what it returns borrows nothing.
+    guarded(ruby, || T::load(unsafe { stored.as_slice() }))
 }
 
 /// A copy, which the collector cannot move and other threads cannot change.

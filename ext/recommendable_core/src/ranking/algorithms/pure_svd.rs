@@ -1,21 +1,19 @@
 //! `:svd`: a user's weights, projected onto the ratings' leading directions and back (Cremonesi and others, 2010).
 
 use pulp::Scalar;
-use serde::{Deserialize, Serialize};
 
-use super::options::Options;
-use super::ranker::{Scorer, Taste};
-use super::shelf::Shelf;
 use crate::algebra::factors::Factors;
 use crate::algebra::vectors::{add_scaled, dot};
 use crate::dataset::{Dataset, Side};
 use crate::embedding::{self, Effort, Svd};
 use crate::lists::Neighbor;
+use crate::ranking::list_source::ListSource;
+use crate::ranking::options::Options;
+use crate::ranking::scorer::{Assessment, Scorer, Taste};
 use crate::{Progress, Result};
 
-#[derive(Serialize, Deserialize)]
 pub struct PureSvd {
-    directions: Factors,
+    pub directions: Factors,
 }
 
 impl PureSvd {
@@ -40,16 +38,28 @@ impl PureSvd {
 }
 
 impl Scorer for PureSvd {
-    fn scores(&self, taste: &Taste, _: &dyn Shelf) -> Result<Vec<Neighbor>> {
+    fn assess<'a>(&'a self, taste: &'a Taste, _source: &'a dyn ListSource) -> Result<Box<dyn Assessment + 'a>> {
+        Ok(Box::new(Projection { directions: &self.directions, taste }))
+    }
+}
+
+struct Projection<'a> {
+    directions: &'a Factors,
+    taste: &'a Taste<'a>,
+}
+
+impl Assessment for Projection<'_> {
+    fn scores(&self) -> Vec<Neighbor> {
         let mut user = vec![0.0; self.directions.width];
-        for (&item, &weight) in taste.items.iter().zip(&taste.weights) {
+        for (item, weight) in self.taste.weighted_items() {
             add_scaled(Scalar, &mut user, weight, self.directions.row(item));
         }
-        Ok(self.directions.scores(&user))
+        self.directions.scores(&user)
     }
 
-    fn shares(&self, taste: &Taste, item: u32, _: &dyn Shelf) -> Result<Vec<f32>> {
-        let share = |(&own, weight)| weight * dot(Scalar, self.directions.row(own), self.directions.row(item));
-        Ok(taste.items.iter().zip(&taste.weights).map(share).collect())
+    fn shares(&self, item: u32) -> Vec<f32> {
+        let direction = self.directions.row(item);
+        let share = |(own, weight)| weight * dot(Scalar, self.directions.row(own), direction);
+        self.taste.weighted_items().map(share).collect()
     }
 }

@@ -1,0 +1,11 @@
+//! What the classes share: the GVL, conversions, errors and memory.
+
+pub mod background;
+pub mod classes;
+pub mod convert;
+pub mod errors;
+pub mod held;
+pub mod list_block;
+pub mod options;
+pub mod scales;
+pub mod settings;

@@ -1,0 +1,74 @@
+//! The functions and constants of `Native` itself.
+
+use magnus::{Error, RArray, RHash, RModule, RString, Ruby, function, prelude::*};
+use recommendable_core::evaluation::{self, PredictionErrors, RankingQuality};
+use recommendable_core::{Simd, dataset, embedding, format};
+
+use crate::dataset::Dataset;
+use crate::helpers::errors::guarded;
+use crate::helpers::options::Options;
+use crate::helpers::{background, convert};
+use crate::predictor::Predictor;
+use crate::ranker::Ranker;
+
+pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
+    native.const_set("FORMAT_VERSION", format::VERSION)?;
+    native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
+    native.define_singleton_method("simd_paths", function!(simd_paths, 0))?;
+    native.define_singleton_method("unpack", function!(unpack, 1))?;
+    native.define_singleton_method("layout", function!(layout, 1))?;
+    native.define_singleton_method("ranking_quality", function!(ranking_quality, 4))?;
+    native.define_singleton_method("prediction_errors", function!(prediction_errors, 4))
+}
+
+fn simd_paths(ruby: &Ruby) -> RArray {
+    ruby.ary_from_iter(Simd::available().into_iter().map(|simd| ruby.to_symbol(simd.name())))
+}
+
+/// `[ids, scores]`
+fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
+    let packed = convert::bytes(packed);
+    let list = guarded(ruby, || format::list::unpack(&packed))?;
+    Ok(convert::ids_and_scores(ruby, list.iter().map(|(key, score)| (key.key(), *score))))
+}
+
+/// `[[x, y], ...]`
+fn layout(ruby: &Ruby, vectors: Vec<Vec<f32>>) -> Result<Vec<(f32, f32)>, Error> {
+    guarded(ruby, || Ok(embedding::layout(&vectors).into_iter().map(Into::into).collect()))
+}
+
+fn ranking_quality(
+    ruby: &Ruby,
+    ranker: &Ranker,
+    train: &Dataset,
+    test: &Dataset,
+    options: RHash,
+) -> Result<RHash, Error> {
+    let (fitted, train, test, options) =
+        (ranker.held.get(ruby)?, train.held.get(ruby)?, test.held.get(ruby)?, Options::new(ruby, options));
+    let settings = options.evaluation()?;
+    let score = move |progress: &_| evaluation::ranking(&fitted, &train, &test, &settings, progress);
+    let RankingQuality { ndcg, recall, precision, hit_rate, coverage, users } = background::run(&options, score)?;
+
+    let figures =
+        [("ndcg", ndcg), ("recall", recall), ("precision", precision), ("hit_rate", hit_rate), ("coverage", coverage)];
+    let figures = convert::symbol_hash(ruby, figures);
+    figures.aset(ruby.to_symbol("users"), users)?;
+    Ok(figures)
+}
+
+/// With no predictor, the errors of always guessing the mean.
+fn prediction_errors(
+    ruby: &Ruby,
+    predictor: Option<&Predictor>,
+    train: &Dataset,
+    test: &Dataset,
+    options: RHash,
+) -> Result<RHash, Error> {
+    let predictor = predictor.map(|predictor| predictor.held.get(ruby)).transpose()?;
+    let (train, test, options) = (train.held.get(ruby)?, test.held.get(ruby)?, Options::new(ruby, options));
+    let settings = options.evaluation()?;
+    let score = move |progress: &_| evaluation::errors(predictor.as_deref(), &train, &test, &settings, progress);
+    let PredictionErrors { rmse, mae } = background::run(&options, score)?;
+    Ok(convert::symbol_hash(ruby, [("rmse", rmse), ("mae", mae)]))
+}
