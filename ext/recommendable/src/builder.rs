@@ -85,12 +85,14 @@ impl Builder {
     }
 
     fn declare(ruby: &Ruby, this: &Self, side: Symbol, keys: RString, rows: usize) -> Result<(), Error> {
-        let (side, keys) = (variant(ruby, side)?, convert::bytes(keys));
+        let side = variant(ruby, side)?;
+        let keys = convert::bytes(keys);
         this.parse(ruby, move |builder| batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
     }
 
     fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, score: bool, time: bool) -> Result<(), Error> {
-        let (batch, shape) = (convert::bytes(batch), Shape { score, time });
+        let batch = convert::bytes(batch);
+        let shape = Shape { score, time };
         this.parse(ruby, move |builder| batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)))
     }
 
@@ -107,7 +109,8 @@ impl Builder {
 
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
         let options = Options::new(ruby, options);
-        let (builder, duplicates) = (this.held.take(ruby)?.into_builder(ruby)?, options.variant("duplicates")?);
+        let builder = this.held.take(ruby)?.into_builder(ruby)?;
+        let duplicates = options.variant("duplicates")?;
         background::run(&options, move |progress| builder.finish(duplicates, progress)).map(Dataset::from)
     }
 }
@@ -151,7 +154,8 @@ impl Row {
     }
 
     fn rating(&self) -> Rating<'_> {
-        let (user, item) = (self.user.as_ref().map(OwnedKey::key), self.item.as_ref().map(OwnedKey::key));
+        let user = self.user.as_ref().map(OwnedKey::key);
+        let item = self.item.as_ref().map(OwnedKey::key);
         Rating { user, item, score: self.score, time: self.time }
     }
 }

@@ -37,7 +37,9 @@ impl From<content::Content> for Content {
 impl Content {
     /// For all items, or for `only` one.
     fn neighbors(ruby: &Ruby, this: &Self, only: Value, options: RHash) -> Result<Lists, Error> {
-        let (content, only, options) = (this.held.get(ruby)?, convert::key(ruby, only)?, Options::new(ruby, options));
+        let content = this.held.get(ruby)?;
+        let only = convert::key(ruby, only)?;
+        let options = Options::new(ruby, options);
         let settings = options.similarity(Side::Items, eligible_keys(&options, Side::Items)?)?;
         let search = move |progress: &_| content.neighbors(&settings, only.as_ref().map(OwnedKey::key), progress);
         background::run(&options, search).map(Lists::from)

@@ -86,8 +86,11 @@ impl Dataset {
     }
 
     fn split(ruby: &Ruby, this: &Self, options: RHash) -> Result<(Self, Self), Error> {
-        let (dataset, options) = (this.held.get(ruby)?, Options::new(ruby, options));
-        let (split, share, seed) = (options.variant("split")?, options.get("holdout")?, options.get("seed")?);
+        let dataset = this.held.get(ruby)?;
+        let options = Options::new(ruby, options);
+        let split = options.variant("split")?;
+        let share = options.get("holdout")?;
+        let seed = options.get("seed")?;
         let parts = background::run(&options, move |progress| dataset.split(split, share, seed, progress));
         parts.map(|(train, test)| (Self::from(train), Self::from(test)))
     }
@@ -106,15 +109,18 @@ impl Dataset {
     }
 
     fn last_moment_to_train_on(ruby: &Ruby, this: &Self, options: RHash) -> Result<f64, Error> {
-        let (dataset, options) = (this.held.get(ruby)?, Options::new(ruby, options));
+        let dataset = this.held.get(ruby)?;
+        let options = Options::new(ruby, options);
         let share = options.get("holdout")?;
         background::run(&options, move |_| dataset.last_moment_to_train_on(share))
     }
 
     /// Uses this dataset up.
     fn blend(ruby: &Ruby, this: &Self, content: &Lists, options: RHash) -> Result<Self, Error> {
-        let (content, options) = (content.held.get(ruby)?, Options::new(ruby, options));
-        let (mut dataset, even_at) = (this.held.take(ruby)?, options.get("blend")?);
+        let content = content.held.get(ruby)?;
+        let options = Options::new(ruby, options);
+        let mut dataset = this.held.take(ruby)?;
+        let even_at = options.get("blend")?;
         let blend = move |progress: &_| {
             Arc::get_mut(&mut dataset)
                 .expect("a dataset is blended before it is used")
@@ -125,9 +131,11 @@ impl Dataset {
     }
 
     fn prototypes(ruby: &Ruby, this: &Self, options: RHash) -> Result<Self, Error> {
-        let (dataset, options) = (this.held.get(ruby)?, Options::new(ruby, options));
-        let (count, selection, settings) =
-            (options.get("prototypes")?, options.variant("selection")?, options.embedding()?);
+        let dataset = this.held.get(ruby)?;
+        let options = Options::new(ruby, options);
+        let count = options.get("prototypes")?;
+        let selection = options.variant("selection")?;
+        let settings = options.embedding()?;
         let select = move |progress: &_| prototypes::select(&dataset, count, selection, &settings, progress);
         background::run(&options, select).map(Self::from)
     }

@@ -32,7 +32,8 @@ report_size!(Embedding);
 
 impl Embedding {
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
-        let (dataset, options) = (dataset.held.get(ruby)?, Options::new(ruby, options));
+        let dataset = dataset.held.get(ruby)?;
+        let options = Options::new(ruby, options);
         let settings = options.embedding()?;
         let fit = move |progress: &_| embedding::Embedding::fit(&dataset, &settings, progress);
         let embedding = background::run(&options, fit)?;
@@ -44,7 +45,8 @@ impl Embedding {
     }
 
     fn vector(ruby: &Ruby, this: &Self, side: Symbol, id: Value) -> Result<Option<Vec<f32>>, Error> {
-        let (embedding, side) = (this.held.get(ruby)?, variant(ruby, side)?);
+        let embedding = this.held.get(ruby)?;
+        let side = variant(ruby, side)?;
         let Some(key) = convert::key_among(ruby, embedding.keys(side), id)? else { return Ok(None) };
         Ok(embedding.vector(side, key.key()).map(<[f32]>::to_vec))
     }
@@ -55,8 +57,11 @@ impl Embedding {
 
     /// `[assignments, members, inertia]`
     fn clusters(ruby: &Ruby, this: &Self, side: Symbol, options: RHash) -> Result<(Lists, Lists, f64), Error> {
-        let (embedding, side, options) = (this.held.get(ruby)?, variant(ruby, side)?, Options::new(ruby, options));
-        let (count, seed) = (options.get("clusters")?, options.get("seed")?);
+        let embedding = this.held.get(ruby)?;
+        let side = variant(ruby, side)?;
+        let options = Options::new(ruby, options);
+        let count = options.get("clusters")?;
+        let seed = options.get("seed")?;
         let Clusters { assignments, members, inertia } =
             background::run(&options, move |progress| embedding.clusters(side, count, seed, progress))?;
         Ok((assignments.into(), members.into(), inertia))

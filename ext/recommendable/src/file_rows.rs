@@ -51,7 +51,8 @@ impl FileRows {
 
     fn finish(ruby: &Ruby, this: &Self, options: RHash) -> Result<Dataset, Error> {
         let options = Options::new(ruby, options);
-        let (rows, duplicates) = (this.held.take(ruby)?, options.variant("duplicates")?);
+        let rows = this.held.take(ruby)?;
+        let duplicates = options.variant("duplicates")?;
         background::run(&options, move |progress| rows.finish(duplicates, progress)).map(Dataset::from)
     }
 }

@@ -53,9 +53,11 @@ impl Lists {
         let lists = this.held.get(ruby)?;
         let mut owners = lists.filled().peekable();
         while owners.peek().is_some() {
-            let (rows, mut size) = (ruby.ary_new(), 0);
+            let rows = ruby.ary_new();
+            let mut size = 0;
             while let Some(owner) = owners.next_if(|_| size < bytes) {
-                let (key, list) = (lists.owners().key(owner).to_string(), format::list::pack(lists.keyed(owner)));
+                let key = lists.owners().key(owner).to_string();
+                let list = format::list::pack(lists.keyed(owner));
                 size += key.len() + list.len();
                 rows.push((ruby.str_from_slice(key.as_bytes()), ruby.str_from_slice(&list)))?;
             }

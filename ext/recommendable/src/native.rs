@@ -44,8 +44,10 @@ fn ranking_quality(
     test: &Dataset,
     options: RHash,
 ) -> Result<RHash, Error> {
-    let (fitted, train, test, options) =
-        (ranker.held.get(ruby)?, train.held.get(ruby)?, test.held.get(ruby)?, Options::new(ruby, options));
+    let fitted = ranker.held.get(ruby)?;
+    let train = train.held.get(ruby)?;
+    let test = test.held.get(ruby)?;
+    let options = Options::new(ruby, options);
     let settings = options.evaluation()?;
     let score = move |progress: &_| evaluation::ranking(&fitted, &train, &test, &settings, progress);
     let RankingQuality { ndcg, recall, precision, hit_rate, coverage, users } = background::run(&options, score)?;
@@ -66,7 +68,9 @@ fn prediction_errors(
     options: RHash,
 ) -> Result<RHash, Error> {
     let predictor = predictor.map(|predictor| predictor.held.get(ruby)).transpose()?;
-    let (train, test, options) = (train.held.get(ruby)?, test.held.get(ruby)?, Options::new(ruby, options));
+    let train = train.held.get(ruby)?;
+    let test = test.held.get(ruby)?;
+    let options = Options::new(ruby, options);
     let settings = options.evaluation()?;
     let score = move |progress: &_| evaluation::errors(predictor.as_deref(), &train, &test, &settings, progress);
     let PredictionErrors { rmse, mae } = background::run(&options, score)?;

@@ -41,7 +41,8 @@ impl From<prediction::Predictor> for Predictor {
 
 impl Predictor {
     fn fit(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<Self, Error> {
-        let (dataset, options) = (dataset.held.get(ruby)?, Options::new(ruby, options));
+        let dataset = dataset.held.get(ruby)?;
+        let options = Options::new(ruby, options);
         let settings = options.prediction()?;
         background::run(&options, move |progress| prediction::Predictor::fit(&dataset, &settings, progress))
             .map(Self::from)

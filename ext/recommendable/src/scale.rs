@@ -20,7 +20,8 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
 }
 
 fn of_dataset(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<RHash, Error> {
-    let (dataset, hints) = (dataset.held.get(ruby)?, hints(&Options::new(ruby, options))?);
+    let dataset = dataset.held.get(ruby)?;
+    let hints = hints(&Options::new(ruby, options))?;
     scales::to_hash(ruby, guarded(ruby, || Ok(Scale::of(&dataset, &hints)))?)
 }
 

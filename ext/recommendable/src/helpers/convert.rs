@@ -46,9 +46,11 @@ pub fn keys_among(ruby: &Ruby, known: &Keys, ids: RArray) -> Result<Vec<OwnedKey
 }
 
 pub fn keys(ruby: &Ruby, ids: RArray) -> Result<Vec<OwnedKey>, Error> {
-    (0..ids.len())
-        .filter_map(|position| ids.entry(position as isize).and_then(|id| key(ruby, id)).transpose())
-        .collect()
+    let mut keys = Vec::with_capacity(ids.len());
+    for position in 0..ids.len() {
+        keys.extend(key(ruby, ids.entry(position as isize)?)?);
+    }
+    Ok(keys)
 }
 
 pub fn id(ruby: &Ruby, key: Key) -> Value {

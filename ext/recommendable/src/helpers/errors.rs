@@ -31,7 +31,7 @@ pub fn raised<T>(ruby: &Ruby, outcome: std::thread::Result<core::Result<T>>) -> 
 
 fn exception(ruby: &Ruby, cause: core::Error) -> Error {
     match cause {
-        core::Error::Cancelled => error(ruby, "Error", cause.to_string()),
+        core::Error::Canceled => error(ruby, "Error", cause.to_string()),
         core::Error::Input(message) => error(ruby, "InputError", message),
         core::Error::Limit(message) => error(ruby, "LimitError", message),
         core::Error::OverMemoryLimit { task, needed, limit } => {

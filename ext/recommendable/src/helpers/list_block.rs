@@ -27,7 +27,7 @@ pub fn with_source<T>(
 struct ListBlock<'a> {
     ruby: &'a Ruby,
     ranker: &'a Ranker,
-    /// The core only learns that it was cancelled. This stays on the stack, where the collector sees it.
+    /// The core only learns that it was canceled. This stays on the stack, where the collector sees it.
     raised: Cell<Option<Error>>,
 }
 
@@ -44,7 +44,7 @@ impl ListSource for ListBlock<'_> {
     fn fetch(&self, kind: ListKind, owners: &[u32]) -> core::Result<Vec<Cow<'_, [Neighbor]>>> {
         let packed = self.packed(kind, owners).map_err(|error| {
             self.raised.set(Some(error));
-            core::Error::Cancelled
+            core::Error::Canceled
         })?;
         let unpack = |list: Option<Vec<u8>>| match list {
             Some(bytes) => format::list::unpack_indices(&bytes).map(Cow::Owned),

@@ -28,7 +28,8 @@ impl Factors {
 
     /// Small values, the same on every run.
     pub fn random(rows: usize, width: usize) -> Result<Self> {
-        let (mut factors, mut random) = (Self::zeros(rows, width)?, Rng::with_seed(1));
+        let mut factors = Self::zeros(rows, width)?;
+        let mut random = Rng::with_seed(1);
         factors.values.fill_with(|| 0.1 * f32::from(random.i16(..)) / f32::from(i16::MAX));
         Ok(factors)
     }

@@ -59,10 +59,12 @@ impl<P: Problem> LeastSquares<'_, P> {
     #[inline(always)]
     fn solve<const K: usize>(self, simd: impl Simd) {
         let sized = |vector: &[f32]| <[f32; K]>::try_from(vector).expect("the widths agree");
-        let (mut diagonal, mut preconditioner) = ([0.0; K], [0.0; K]);
+        let mut diagonal = [0.0; K];
+        let mut preconditioner = [0.0; K];
         self.problem.regularize(self.ratings.indices.len(), &mut diagonal, &mut preconditioner);
 
-        let (mut x, mut residual) = (sized(self.vector), self.target.map_or([0.0; K], sized));
+        let mut x = sized(self.vector);
+        let mut residual = self.target.map_or([0.0; K], sized);
         add_scaled(simd, &mut residual, -1.0, &self.image(simd, x, &diagonal, self.target.is_none()));
         conjugate_gradient(
             simd,
@@ -85,10 +87,11 @@ impl<P: Problem> LeastSquares<'_, P> {
         for at in 0..K {
             image[at] = diagonal[at] * p[at];
         }
-        for (row, &scale) in self.problem.base().as_chunks::<K>().0.iter().zip(&p) {
+        let (base, _) = self.problem.base().as_chunks::<K>();
+        for (row, &scale) in base.iter().zip(&p) {
             add_scaled(simd, &mut image, scale, row);
         }
-        let others = self.others.as_chunks::<K>().0;
+        let (others, _) = self.others.as_chunks::<K>();
         for (&index, &value) in self.ratings.indices.iter().zip(self.ratings.values) {
             let other = &others[index as usize];
             let Terms { weight, pull } = self.problem.terms(value);

@@ -6,8 +6,10 @@ pub const LANES: usize = 16;
 
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let (a, _) = S::as_simd_f32s(a);
+    let (b, _) = S::as_simd_f32s(b);
     let mut sums = simd.splat_f32s(0.0);
-    for (&a, &b) in S::as_simd_f32s(a).0.iter().zip(S::as_simd_f32s(b).0) {
+    for (&a, &b) in a.iter().zip(b) {
         sums = simd.mul_add_e_f32s(a, b, sums);
     }
     simd.reduce_sum_f32s(sums)
@@ -16,7 +18,9 @@ pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
 #[inline(always)]
 pub fn add_scaled<S: Simd>(simd: S, target: &mut [f32], scale: f32, source: &[f32]) {
     let scale = simd.splat_f32s(scale);
-    for (target, &source) in S::as_mut_simd_f32s(target).0.iter_mut().zip(S::as_simd_f32s(source).0) {
+    let (target, _) = S::as_mut_simd_f32s(target);
+    let (source, _) = S::as_simd_f32s(source);
+    for (target, &source) in target.iter_mut().zip(source) {
         *target = simd.mul_add_e_f32s(scale, source, *target);
     }
 }
@@ -43,9 +47,11 @@ pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
     convergence: Convergence,
     mut write_image: impl FnMut(&V, &mut V),
 ) {
-    let (mut scaled, mut image) = (residual.clone(), residual.clone());
+    let mut scaled = residual.clone();
+    let mut image = residual.clone();
     let mut direction = residual.clone();
-    let (mut previous, mut goal) = (f32::INFINITY, 0.0);
+    let mut previous = f32::INFINITY;
+    let mut goal = 0.0;
 
     for step in 0..convergence.most_steps {
         for ((scaled, residual), scale) in scaled.as_mut().iter_mut().zip(residual.as_ref()).zip(preconditioner) {
@@ -67,5 +73,21 @@ pub fn conjugate_gradient<V: AsRef<[f32]> + AsMut<[f32]> + Clone>(
         add_scaled(simd, x, stride, direction.as_ref());
         add_scaled(simd, residual.as_mut(), -stride, image.as_ref());
         previous = size;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solves_a_system_and_holds_still_what_it_is_told_to() {
+        // A is [[4, 1], [1, 3]] and b is [6, 7], with a third unknown that must not move.
+        let product = |p: &[f32; 3], image: &mut [f32; 3]| *image = [4.0 * p[0] + p[1], p[0] + 3.0 * p[1], p[2]];
+        let convergence = Convergence { most_steps: 5, tolerance: 1e-6 };
+        let mut x = [0.0; 3];
+        conjugate_gradient(pulp::Scalar, &mut x, [6.0, 7.0, 1.0], &[1.0, 1.0, 0.0], convergence, product);
+        assert!((x[0] - 1.0).abs() < 1e-5 && (x[1] - 2.0).abs() < 1e-5, "{x:?}");
+        assert_eq!(x[2], 0.0);
     }
 }

@@ -116,7 +116,11 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
     let padded = |text: &[u32]| if text.is_empty() { Vec::new() } else { [&[0, 0], text, &[0]].concat() };
     let trigram = |letters: &[u32]| [letters[0], letters[1], letters[2]];
     let mut counts = HashMap::<[u32; 3], u32>::default();
-    texts.iter().for_each(|text| padded(text).windows(3).for_each(|at| *counts.entry(trigram(at)).or_default() += 1));
+    for text in texts {
+        for letters in padded(text).windows(3) {
+            *counts.entry(trigram(letters)).or_default() += 1;
+        }
+    }
 
     let mut terms = Terms::new(options.memory_limit);
     for (text, item) in texts.iter().zip((0..).map(Key::Integer)) {
@@ -125,8 +129,12 @@ fn by_trigrams(texts: &[Vec<u32>], options: &Options, progress: &Progress) -> Re
         let mut own: Vec<_> = padded(text).windows(3).map(|at| (counts[&trigram(at)], trigram(at))).collect();
         own.sort_unstable();
         // An edit spoils three trigrams, so with its rarest seven a text still meets those within two edits.
-        let kept = own.iter().enumerate().take_while(|&(rank, own)| rank < 7 || own.0 <= COMMON);
-        kept.into_iter().try_for_each(|(_, own)| terms.add(item, bytemuck::cast_slice(&own.1), 1.0))?;
+        for (rank, (count, trigram)) in own.into_iter().enumerate() {
+            if rank >= 7 && count > COMMON {
+                break;
+            }
+            terms.add(item, bytemuck::cast_slice(&trigram), 1.0)?;
+        }
     }
     let options =
         Options { neighbors: options.neighbors + SPARE_CANDIDATES, min_score: 0.0, eligible: None, ..options.clone() };

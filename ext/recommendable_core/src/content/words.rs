@@ -19,7 +19,8 @@ pub fn without_markup(text: &str) -> Cow<'_, str> {
     }
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let (mut shown, mut hidden) = (Vec::new(), false);
+    let mut shown = Vec::new();
+    let mut hidden = false;
     for Ok(token) in Tokenizer::new_with_emitter(text, emitter) {
         let tag = match token {
             Token::String(text) if !hidden => {

@@ -26,7 +26,8 @@ pub fn each_key<const N: usize>(
 ) -> Result<()> {
     let mut fields = BatchReader::new(batch, rows, 1 + N)?;
     for _ in 0..rows {
-        let (field, mut numbers) = (fields.unescaped(), [0.0; N]);
+        let field = fields.unescaped();
+        let mut numbers = [0.0; N];
         for number in &mut numbers {
             *number = fields.number()?.unwrap_or(f64::NAN);
         }
@@ -39,7 +40,8 @@ pub fn each_key<const N: usize>(
 pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> Result<()>) -> Result<()> {
     let mut fields = BatchReader::new(batch, rows, 2)?;
     for _ in 0..rows {
-        let (field, text) = (fields.unescaped(), fields.unescaped());
+        let field = fields.unescaped();
+        let text = fields.unescaped();
         let text = String::from_utf8_lossy(text.strip_prefix(b"'").unwrap_or(&text));
         key(&field).map_or(Ok(()), |key| visit(key, &text))?;
     }
@@ -49,7 +51,8 @@ pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> 
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
     let mut fields = BatchReader::new(batch, rows, 2 + usize::from(shape.score) + usize::from(shape.time))?;
     for _ in 0..rows {
-        let (user, item) = (fields.unescaped(), fields.unescaped());
+        let user = fields.unescaped();
+        let item = fields.unescaped();
         let score = if shape.score { fields.number()?.unwrap_or(f64::NAN) } else { 1.0 };
         let time = if shape.time { fields.number()?.filter(|time| !time.is_nan()) } else { None };
         visit(Rating { user: key(&user), item: key(&item), score, time })?;

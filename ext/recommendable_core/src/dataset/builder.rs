@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::duplicates::{Duplicates, Timed};
+use super::duplicates::{Duplicates, Merged, Timed};
 use super::ratings::{Dataset, Side, Tally, Unscored};
 use super::row_writer::RowWriter;
 use super::score_column::ScoreColumn;
@@ -122,10 +122,12 @@ impl Builder {
         let (users, user_indices) = users.into_sorted();
         let (items, item_indices) = items.into_sorted();
         pairs.par_iter_mut().for_each(|[user, item]| {
-            (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
+            *user = user_indices[*user as usize];
+            *item = item_indices[*item as usize];
         });
         for row in &mut unscored {
-            (row.user, row.item) = (user_indices[row.user as usize], item_indices[row.item as usize]);
+            row.user = user_indices[row.user as usize];
+            row.item = item_indices[row.item as usize];
         }
         unscored.par_sort_unstable_by_key(|row| (row.user, row.item));
 
@@ -192,15 +194,18 @@ fn merge<T: Pod + Send + Sync>(
     for user in 0..sorted.len() {
         progress.check()?;
         for pair in sorted.group(user).chunk_by(|a, b| a.index == b.index) {
-            let (item, (score, time)) = (pair[0].index, open(pair[0].value));
+            let item = pair[0].index;
+            let (score, time) = open(pair[0].value);
             if pair.len() == 1 {
                 rows.push(item, score, time);
                 continue;
             }
             let events: Vec<_> =
                 pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
-            let (score, is_undecided) = duplicates.merge(&events);
-            undecided.extend(is_undecided.then_some(user as u32));
+            let Merged { score, is_undecided } = duplicates.merge(&events);
+            if is_undecided {
+                undecided.push(user as u32);
+            }
             match time {
                 Some(_) => rows.push_events(item, score, &events),
                 None => rows.push(item, score, None),

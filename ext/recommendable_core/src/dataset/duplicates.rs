@@ -25,9 +25,15 @@ impl Timed {
     }
 }
 
+pub struct Merged {
+    pub score: f64,
+    /// Whether a later time on one of the rows would have changed the score.
+    pub is_undecided: bool,
+}
+
 impl Duplicates {
-    /// The score of a pair whose `rows` are in order of arrival, and whether a later time would have changed it.
-    pub(crate) fn merge(self, rows: &[Timed]) -> (f64, bool) {
+    /// The score of a pair whose `rows` are in order of arrival.
+    pub(crate) fn merge(self, rows: &[Timed]) -> Merged {
         let by_time = matches!(self, Self::Last | Self::Latest);
         let latest = latest_time(rows);
         let mut scores: Vec<_> =
@@ -36,17 +42,34 @@ impl Duplicates {
 
         // Sorted, so that rounding does not depend on the order of arrival.
         scores.sort_by(f64::total_cmp);
-        let (least, most, sum) = (scores[0], scores[scores.len() - 1], scores.iter().sum::<f64>());
+        let least = scores[0];
+        let most = scores[scores.len() - 1];
+        let sum = scores.iter().sum::<f64>();
         let score = match self {
             Self::Last => last,
             Self::Sum => sum,
             Self::Max => most,
             Self::Latest | Self::Mean => (sum / scores.len() as f64).clamp(least, most),
         };
-        (score, by_time && least < most)
+        Merged { score, is_undecided: by_time && least < most }
     }
 }
 
 pub fn latest_time(rows: &[Timed]) -> f64 {
     rows.iter().map(|row| row.time).fold(f64::NEG_INFINITY, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_that_tie_on_time_are_undecided() {
+        let rows = [Timed::new(5.0, Some(2.0)), Timed::new(1.0, Some(2.0)), Timed::new(9.0, Some(1.0))];
+        assert_eq!(Duplicates::Last.merge(&rows).score, 1.0);
+        assert_eq!(Duplicates::Latest.merge(&rows).score, 3.0);
+        assert!(Duplicates::Latest.merge(&rows).is_undecided);
+        assert!(!Duplicates::Latest.merge(&rows[1..]).is_undecided);
+        assert!(!Duplicates::Sum.merge(&rows).is_undecided);
+    }
 }

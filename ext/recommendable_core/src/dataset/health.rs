@@ -27,10 +27,11 @@ pub fn resting_on_one_rater(dataset: &Dataset, lists: &Lists) -> usize {
     let best: Vec<_> = (0..items as u32).map(|item| lists.neighbors(item).first().map(|best| best.index())).collect();
     let users = dataset.keys(Side::Users).len() as u32;
     let parts = rayon::current_num_threads() as u32;
+    let users_a_part = users.div_ceil(parts) as usize;
     let count = |part: u32| {
         // An item leaves the search once two raters are found, and for popular ones that is soon.
         let mut overlaps: Vec<u8> = best.iter().map(|best| if best.is_some() { 0 } else { 2 }).collect();
-        for user in (0..users).skip((part * users.div_ceil(parts)) as usize).take(users.div_ceil(parts) as usize) {
+        for user in (0..users).skip(part as usize * users_a_part).take(users_a_part) {
             let row = &dataset.rated_items()[dataset.row(user)];
             for &item in row {
                 if overlaps[item as usize] < 2

@@ -40,7 +40,9 @@ impl History {
     /// A visitor who has picked some items, each with the same score.
     pub fn of_items<'a>(items: &Keys, picked: impl Iterator<Item = Key<'a>>, score: f64) -> Self {
         let mut rows = Unmerged::default();
-        picked.zip(0..).for_each(|(key, order)| rows.add(items, key, Timed::new(score, Some(order.into()))));
+        for (key, order) in picked.zip(0..) {
+            rows.add(items, key, Timed::new(score, Some(order.into())));
+        }
         rows.merge(Duplicates::Max)
     }
 
@@ -110,7 +112,7 @@ impl Unmerged {
     }
 
     fn merge(self, duplicates: Duplicates) -> History {
-        let ratings = self.by_item.iter().map(|(&item, rows)| (item, duplicates.merge(rows).0)).collect();
+        let ratings = self.by_item.iter().map(|(&item, rows)| (item, duplicates.merge(rows).score)).collect();
         let times = Some(self.by_item.values().map(|rows| latest_time(rows)).collect());
         History { ratings, times, ..self.history }
     }

@@ -46,7 +46,8 @@ impl Dataset {
         let items = Arc::new(self.items.union(content.owners()));
         if items.len() > self.items.len() {
             let moved = self.items.indices_in(&items);
-            let (users, item) = (0..self.users.len() as u32, |item: u32| moved[item as usize]);
+            let users = 0..self.users.len() as u32;
+            let item = |item: u32| moved[item as usize];
             let wider = self.copy(RowWriter::new(&self.users, &items), users, |_| true, item, progress)?;
             let unscored = self.unscored.iter().map(|&row| Unscored { item: item(row.item), ..row }).collect();
             *self = Self { unscored, tally: self.tally, ..wider };
@@ -60,9 +61,10 @@ impl Dataset {
         for user in 0..newer.users.len() as u32 {
             let Some(own_user) = self.users.index(newer.users.key(user)) else { continue };
             for (item, score) in newer.ratings(user) {
-                let own_item = self.items.index(newer.items.key(item));
-                if let Some(position) = own_item.and_then(|item| self.pattern.nnz_index(own_user as _, item as _)) {
-                    self.scores.set(position.0, score);
+                let Some(own_item) = self.items.index(newer.items.key(item)) else { continue };
+                let row = self.row(own_user);
+                if let Ok(offset) = self.rated_items()[row.clone()].binary_search(&own_item) {
+                    self.scores.set(row.start + offset, score);
                 }
             }
         }
@@ -70,9 +72,10 @@ impl Dataset {
 
     /// Replaces each score with `score(user, score)`.
     pub(crate) fn rescore(&mut self, score: impl Fn(u32, f64) -> f64) {
-        let (score, users) = (&score, 0..self.keys(Side::Users).len() as u32);
+        let score = &score;
+        let users = 0..self.keys(Side::Users).len() as u32;
         self.scores = ScoreColumn::Real(
-            users.flat_map(|user| self.ratings(user).map(move |rating| score(user, rating.1))).collect(),
+            users.flat_map(|user| self.ratings(user).map(move |(_, old)| score(user, old))).collect(),
         );
     }
 
@@ -88,7 +91,8 @@ impl Dataset {
         for user in users {
             progress.check()?;
             for position in self.row(user).filter(|&position| keep(position)) {
-                let (item, score) = (item(self.rated_items()[position]), self.scores.get(position));
+                let item = item(self.rated_items()[position]);
+                let score = self.scores.get(position);
                 if self.repeats.is_empty() {
                     rows.push(item, score, self.times.get(position).copied());
                 } else {

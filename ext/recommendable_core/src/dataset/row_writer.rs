@@ -54,13 +54,15 @@ impl RowWriter {
     #[inline]
     pub fn push_likes(&mut self, steps: impl ExactSizeIterator<Item = (u32, u8)>) {
         let ScoreColumn::Halves(scores) = &mut self.scores else { panic!("likes are not mixed with other scores") };
-        let (first, most) = (self.rated.len(), self.rated.len() + steps.len());
+        let first = self.rated.len();
+        let most = self.rated.len() + steps.len();
         self.rated.resize(most, 0);
         scores.resize(most, Halves(0));
         // Writing each and keeping some leaves no branch to mispredict.
         let mut end = first;
         for (item, steps) in steps {
-            (self.rated[end], scores[end]) = (item, Halves(steps as i8));
+            self.rated[end] = item;
+            scores[end] = Halves(steps as i8);
             end += usize::from(steps > 0);
         }
         self.rated.truncate(end);

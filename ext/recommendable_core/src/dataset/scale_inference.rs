@@ -55,7 +55,8 @@ impl Scale {
 
 /// The least score of each tile, with the larger tiles first, as SQL's NTILE cuts them.
 fn quantiles(sorted: &[f64]) -> Vec<f64> {
-    let (size, larger) = (sorted.len() / QUANTILES, sorted.len() % QUANTILES);
+    let size = sorted.len() / QUANTILES;
+    let larger = sorted.len() % QUANTILES;
     (0..QUANTILES.min(sorted.len())).map(|tile| sorted[tile * size + tile.min(larger)]).collect()
 }
 
@@ -93,8 +94,8 @@ fn unrated_marks(scores: &[f64], positive: &[f64]) -> Option<(f64, f64)> {
     }
     // A scale with negative scores reaches about as far down as up.
     let other_negatives = scores.partition_point(|&score| score < 0.0) - count(-1.0);
-    (usual_ends(positive, scores.len()).1 >= 3.0 && STRAYS * other_negatives < scores.len())
-        .then_some((-MAX_SCORE, -1.0))
+    let (_, highest) = usual_ends(positive, scores.len());
+    (highest >= 3.0 && STRAYS * other_negatives < scores.len()).then_some((-MAX_SCORE, -1.0))
 }
 
 /// The median of the `amounts`, where one that has faded below that median counts for as much less.

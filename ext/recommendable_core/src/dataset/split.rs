@@ -44,7 +44,7 @@ impl Dataset {
             return Err(Error::Input("a split by time needs ratings with different timestamps".into()));
         }
         let last = ((times.len() as f64 * (1.0 - share)).round() as usize).clamp(1, times.len()) - 1;
-        let moment = *times.select_nth_unstable_by(last, f64::total_cmp).1;
+        let (_, &mut moment, _) = times.select_nth_unstable_by(last, f64::total_cmp);
         // If that is the latest moment of all, nothing would be held out.
         let earlier = times.iter().copied().filter(|&time| time < moment).fold(f64::NEG_INFINITY, f64::max);
         Ok(if times.iter().any(|&time| time > moment) { moment } else { earlier })
@@ -59,7 +59,8 @@ impl Dataset {
             for position in self.row(user) {
                 earlier.splice(.., self.events(position).filter(|event| event.time <= moment));
                 if !earlier.is_empty() {
-                    rows.push_events(self.rated_items()[position], self.duplicates.merge(&earlier).0, &earlier);
+                    let score = self.duplicates.merge(&earlier).score;
+                    rows.push_events(self.rated_items()[position], score, &earlier);
                 }
             }
             rows.end_user();

@@ -17,9 +17,13 @@ pub struct Totals {
 impl Totals {
     /// Reads rows of a key, a count and a sum.
     pub fn of_batch(keys: &Arc<Keys>, batch: &[u8], rows: usize) -> Result<Self> {
-        let (mut counts, mut sums) = (vec![0; keys.len()], vec![0.0; keys.len()]);
+        let mut counts = vec![0; keys.len()];
+        let mut sums = vec![0.0; keys.len()];
         batch::each_key(batch, rows, |key, [count, sum]| {
-            keys.index(key).inspect(|&index| (counts[index as usize], sums[index as usize]) = (count as u32, sum));
+            if let Some(index) = keys.index(key) {
+                counts[index as usize] = count as u32;
+                sums[index as usize] = sum;
+            }
             Ok(())
         })?;
         Ok(Self { keys: keys.clone(), counts, sums })

@@ -31,6 +31,28 @@ pub struct Member {
     pub cosine: f32,
 }
 
+/// The cluster whose center is nearest to a point.
+#[derive(Clone, Copy)]
+struct Nearest {
+    cluster: u32,
+    /// Squared.
+    distance: f32,
+}
+
+/// Centers that have stopped moving.
+struct Settled {
+    centers: Points,
+    inertia: f64,
+}
+
+/// What each of some trial centers would make of one chunk of points.
+struct Outcomes {
+    /// For each trial in turn, each point's squared distance from its nearest center.
+    distances: Vec<f32>,
+    /// Their sum, for each trial.
+    totals: Vec<f64>,
+}
+
 pub struct KMeans {
     /// Every record whose vector is not zero, in order.
     pub members: Vec<Member>,
@@ -40,7 +62,7 @@ pub struct KMeans {
 }
 
 impl KMeans {
-    /// How many points the centres are fitted to, at most, for all but the largest counts of clusters.
+    /// How many points the centers are fitted to, at most, for all but the largest counts of clusters.
     pub const THOROUGH: usize = 200_000;
     pub const QUICK: usize = 20_000;
 
@@ -56,20 +78,23 @@ impl KMeans {
         progress.expect(starts as u64 + 1);
         let start = |_| few.settle(few.seed(clusters, &mut random, progress)?, progress);
         let starts = (0..starts).map(start).collect::<Result<Vec<_>>>()?;
-        let mut centers = starts.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).expect("there was a start").0;
+        let best = starts.into_iter().min_by(|a, b| a.inertia.total_cmp(&b.inertia)).expect("there was a start");
+        let mut centers = best.centers;
         if few.len() < points.len().min(most_points) {
-            centers = points.sample(most_points, &mut random).settle(centers, progress)?.0;
+            centers = points.sample(most_points, &mut random).settle(centers, progress)?.centers;
         }
 
         let nearest = points.nearest(&centers, progress)?;
-        let sizes = nearest.iter().map(|near| near.0).counts();
+        let sizes = nearest.iter().map(|near| near.cluster).counts();
         let order = sizes.keys().copied().sorted_by_key(|cluster| (Reverse(sizes[cluster]), *cluster)).collect_vec();
         let mut numbers = vec![0; centers.len()];
-        order.iter().zip(0..).for_each(|(&cluster, number)| numbers[cluster as usize] = number);
+        for (&cluster, number) in order.iter().zip(0..) {
+            numbers[cluster as usize] = number;
+        }
         let centers = Points::of(centers.width, order.iter().map(|&cluster| centers.row(cluster as usize))).unit();
 
-        let member = |(position, (&record, near)): (usize, (&u32, &(u32, f32)))| {
-            let cluster = numbers[near.0 as usize];
+        let member = |(position, (&record, near)): (usize, (&u32, &Nearest))| {
+            let cluster = numbers[near.cluster as usize];
             Member { record, cluster, cosine: dot(Scalar, points.row(position), centers.row(cluster as usize)) }
         };
         let members = records.par_iter().zip(&nearest).enumerate().map(member).collect();
@@ -80,7 +105,7 @@ impl KMeans {
         self.centers.len()
     }
 
-    /// The cosine of two clusters' centres.
+    /// The cosine of two clusters' centers.
     pub fn closeness(&self, a: usize, b: usize) -> f32 {
         dot(Scalar, self.centers.row(a), self.centers.row(b))
     }
@@ -129,15 +154,19 @@ impl Points {
         Self::of(self.width, picked.iter().map(|&row| self.row(row as usize)))
     }
 
-    /// Each next centre is the best of a few points, drawn by their squared distance from the centres so far.
+    /// Each next center is the best of a few points, drawn by their squared distance from the centers so far.
     fn seed(&self, clusters: usize, random: &mut Rng, progress: &Progress) -> Result<Self> {
         let mut centers = Self::of(self.width, std::iter::empty());
         let mut distances = vec![4.0f32; self.len()];
         while centers.len() < clusters.min(self.len()) {
             progress.check()?;
             let mut total = 0.0;
-            let sums = distances.iter().map(|&distance| (total += f64::from(distance), total).1).collect_vec();
-            // What is left is copies of the centres, and rounding.
+            let mut sums = Vec::with_capacity(distances.len());
+            for &distance in &distances {
+                total += f64::from(distance);
+                sums.push(total);
+            }
+            // What is left is copies of the centers, and rounding.
             if distances.iter().all(|&distance| distance < 1e-5) {
                 break;
             }
@@ -153,52 +182,59 @@ impl Points {
                     pairs.for_each(|(dot, &before)| *dot = (2.0 - 2.0 * *dot).clamp(0.0, before));
                 }
                 let totals = after.chunks(len).map(|trial| f64::from(trial.iter().sum::<f32>())).collect_vec();
-                (after, totals)
+                Outcomes { distances: after, totals }
             });
-            let left = (0..trials.len()).map(|trial| chunks.iter().map(|chunk| chunk.1[trial]).sum::<f64>());
+            let left = (0..trials.len()).map(|trial| chunks.iter().map(|chunk| chunk.totals[trial]).sum::<f64>());
             let best = left.position_min_by(f64::total_cmp).expect("there are trials");
-            for (distances, (after, _)) in distances.chunks_mut(CHUNK).zip(&chunks) {
-                distances.copy_from_slice(&after[best * distances.len()..][..distances.len()]);
+            for (distances, chunk) in distances.chunks_mut(CHUNK).zip(&chunks) {
+                distances.copy_from_slice(&chunk.distances[best * distances.len()..][..distances.len()]);
             }
             centers.values.extend_from_slice(trials.row(best));
         }
         Ok(centers)
     }
 
-    /// Returns the centres and their inertia.
-    fn settle(&self, mut centers: Self, progress: &Progress) -> Result<(Self, f64)> {
+    /// Lloyd's rounds.
+    fn settle(&self, mut centers: Self, progress: &Progress) -> Result<Settled> {
         let mut before = f64::INFINITY;
         for _ in 0..MOST_ROUNDS {
             let nearest = self.nearest(&centers, progress)?;
-            let (mut sums, mut sizes) = (vec![0.0; centers.values.len()], vec![0u32; centers.len()]);
-            for (row, &(cluster, _)) in self.values.chunks(self.width).zip(&nearest) {
+            let mut sums = vec![0.0; centers.values.len()];
+            let mut sizes = vec![0u32; centers.len()];
+            for (row, &Nearest { cluster, .. }) in self.values.chunks(self.width).zip(&nearest) {
                 add_scaled(Scalar, &mut sums[cluster as usize * self.width..][..self.width], 1.0, row);
                 sizes[cluster as usize] += 1;
             }
             let moves = centers.values.chunks_mut(self.width).zip(sums.chunks(self.width)).zip(sizes);
-            for ((center, sum), size) in moves.filter(|cluster| cluster.1 > 0) {
+            for ((center, sum), size) in moves.filter(|&(_, size)| size > 0) {
                 center.iter_mut().zip(sum).for_each(|(entry, sum)| *entry = sum / size as f32);
             }
             let inertia = inertia(&nearest);
-            if std::mem::replace(&mut before, inertia) - inertia <= TOLERANCE * inertia {
+            let gain = before - inertia;
+            before = inertia;
+            if gain <= TOLERANCE * inertia {
                 break;
             }
         }
-        progress.advance(1).map(|()| (centers, before))
+        progress.advance(1)?;
+        Ok(Settled { centers, inertia: before })
     }
 
-    /// Each point's nearest centre, and its squared distance: 1 − 2x·c + |c|².
-    fn nearest(&self, centers: &Self, progress: &Progress) -> Result<Vec<(u32, f32)>> {
+    /// Each point's nearest center, and its squared distance: 1 − 2x·c + |c|².
+    fn nearest(&self, centers: &Self, progress: &Progress) -> Result<Vec<Nearest>> {
         let offsets = centers.values.chunks(self.width).map(|center| 1.0 + dot(Scalar, center, center)).collect_vec();
         let chunks = self.with_dots(centers, |_, len, dots| {
-            let (mut clusters, mut distances) = ([0; CHUNK], [f32::INFINITY; CHUNK]);
+            let mut clusters = [0; CHUNK];
+            let mut distances = [f32::INFINITY; CHUNK];
             for ((dots, offset), number) in dots.chunks(len).zip(&offsets).zip(0..) {
                 for ((cluster, distance), dot) in clusters.iter_mut().zip(&mut distances).zip(dots) {
                     let own = offset - 2.0 * dot;
                     (*cluster, *distance) = if own < *distance { (number, own) } else { (*cluster, *distance) };
                 }
             }
-            progress.check().map(|()| clusters.into_iter().zip(distances).take(len).collect_vec())
+            progress.check()?;
+            let nearest = clusters.into_iter().zip(distances).map(|(cluster, distance)| Nearest { cluster, distance });
+            Ok(nearest.take(len).collect_vec())
         });
         Ok(chunks.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
@@ -224,6 +260,6 @@ impl Points {
     }
 }
 
-fn inertia(nearest: &[(u32, f32)]) -> f64 {
-    nearest.iter().map(|near| f64::from(near.1.max(0.0))).sum()
+fn inertia(nearest: &[Nearest]) -> f64 {
+    nearest.iter().map(|near| f64::from(near.distance.max(0.0))).sum()
 }

@@ -70,15 +70,18 @@ impl<'a> Matrix<'a> {
     /// XᵀXQ. Threads share out columns, so that no sum depends on their number.
     pub fn gram_times(&self, basis: MatRef<f32>, progress: &Progress) -> Result<Mat<f32>> {
         let mut product = Mat::zeros(basis.nrows(), basis.ncols());
-        let (mut rest, mut parts) = (product.as_mut(), Vec::new());
+        let mut rest = product.as_mut();
+        let mut parts = Vec::new();
         while rest.ncols() > 0 {
-            let (width, first) = (rest.ncols().min(LANES), parts.len() * LANES);
+            let width = rest.ncols().min(LANES);
+            let first = parts.len() * LANES;
             let (part, later) = rest.split_at_col_mut(width);
             parts.push((first, part));
             rest = later;
         }
         parts.into_par_iter().try_for_each(|(first, mut part)| {
-            let (slab, mut image) = (slab(basis, first)?, Pages::zeroed(basis.nrows())?);
+            let slab = slab(basis, first)?;
+            let mut image = Pages::zeroed(basis.nrows())?;
             let users = self.dataset.keys(Side::Users).len();
             for start in (0..users).step_by(4096) {
                 let users = start..users.min(start + 4096);
@@ -120,10 +123,12 @@ impl WithSimd for Pass<'_> {
 impl Pass<'_> {
     #[inline(always)]
     fn run<T: Copy>(mut self, simd: impl pulp::Simd, scores: &[T], value: impl Fn(T) -> f32) -> [f32; LANES] {
-        let (dataset, mut sum) = (self.matrix.dataset, [0.0; LANES]);
+        let dataset = self.matrix.dataset;
+        let mut sum = [0.0; LANES];
         for user in self.users {
             let row = dataset.row(user as u32);
-            let (items, scores) = (&dataset.rated_items()[row.clone()], &scores[row]);
+            let items = &dataset.rated_items()[row.clone()];
+            let scores = &scores[row];
             // Two sums, so that an addition need not wait for the one before.
             let mut other = [0.0; LANES];
             sum = other;

@@ -14,7 +14,7 @@ use crate::{Progress, Result};
 #[strum(serialize_all = "snake_case")]
 pub enum Selection {
     Random,
-    /// The user nearest the centre of each cluster.
+    /// The user nearest the center of each cluster.
     Clusters,
 }
 

@@ -50,7 +50,8 @@ impl<'a> Svd<'a> {
         options: &Options,
         progress: &Progress,
     ) -> Result<Self> {
-        let (users, items) = (dataset.keys(Side::Users).len(), dataset.keys(Side::Items).len());
+        let users = dataset.keys(Side::Users).len();
+        let items = dataset.keys(Side::Items).len();
         let width = (options.factors + effort.spare).next_multiple_of(LANES).min(items);
         let bytes = dataset.bytes() + 4 * dataset.len() + 4 * width * (2 * users + 6 * items);
         options.memory_limit.afford(bytes, format_args!("an SVD with {} factors", options.factors))?;

@@ -8,7 +8,7 @@ use super::svd::{Effort, Svd};
 use crate::algebra::factors::Factors;
 use crate::dataset::{Dataset, Side};
 use crate::keys::{Key, Keys};
-use crate::lists::{Lists, Neighbor};
+use crate::lists::{Lists, Neighbor, sort_best_first};
 
 use crate::{HeapSize, Progress, Result};
 
@@ -25,13 +25,13 @@ pub(crate) struct RecordVectors {
     pub vectors: Factors,
 }
 
-/// Both hold each record's cosine with its centre. Clusters are numbered from the largest.
+/// Both hold each record's cosine with its center. Clusters are numbered from the largest.
 pub struct Clusters {
     /// For each record, its cluster alone.
     pub assignments: Lists,
-    /// For each cluster, its records from the centre out. The first is its prototype.
+    /// For each cluster, its records from the center out. The first is its prototype.
     pub members: Lists,
-    /// The sum of squared distances from unit vectors to their centres.
+    /// The sum of squared distances from unit vectors to their centers.
     pub inertia: f64,
 }
 
@@ -55,7 +55,9 @@ impl Embedding {
         let singular_values = svd.singular_values();
         let mut items = svd.into_directions()?;
         items.clear_rows(&dataset.counts(Side::Items), options.min_ratings);
-        items.rows_mut().for_each(|row| row.iter_mut().zip(&singular_values).for_each(|(entry, size)| *entry *= size));
+        for row in items.rows_mut() {
+            row.iter_mut().zip(&singular_values).for_each(|(entry, size)| *entry *= size);
+        }
         let items = RecordVectors { keys: dataset.keys(Side::Items).clone(), vectors: items };
         Ok(Self { singular_values, users, items })
     }
@@ -86,12 +88,13 @@ impl Embedding {
     pub fn clusters(&self, side: Side, count: usize, seed: u64, progress: &Progress) -> Result<Clusters> {
         let RecordVectors { keys, vectors } = self.side(side);
         let means = KMeans::fit(vectors, count, KMeans::THOROUGH, seed, progress)?;
-        let (mut assignments, mut members) = (vec![Vec::new(); keys.len()], vec![Vec::new(); means.len()]);
+        let mut assignments = vec![Vec::new(); keys.len()];
+        let mut members = vec![Vec::new(); means.len()];
         for member in &means.members {
             assignments[member.record as usize].push(Neighbor::new(member.cluster, member.cosine));
             members[member.cluster as usize].push(Neighbor::new(member.record, member.cosine));
         }
-        members.iter_mut().for_each(|list| list.sort_unstable_by(|a, b| b.cmp(a)));
+        members.iter_mut().for_each(|list| sort_best_first(list));
         let numbers = Arc::new(Keys::serial(means.len()));
         Ok(Clusters {
             assignments: Lists::new(keys, &numbers, assignments),

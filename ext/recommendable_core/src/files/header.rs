@@ -17,7 +17,8 @@ pub fn find(rows: &[Row], names: &Names, expected: Option<bool>) -> Result<Optio
     let Some(first) = rows.iter().position(|row| filled(row) >= usual || is_above_an_index(row, usual)) else {
         return Ok(None);
     };
-    let (row, below) = (&rows[first], &rows[first + 1..]);
+    let row = &rows[first];
+    let below = &rows[first + 1..];
 
     if expected == Some(false) {
         Ok(None)

@@ -29,13 +29,9 @@ pub struct Layout {
 
 impl Layout {
     pub fn detect(sample: &[u8], options: &Options) -> Result<Self> {
-        let delimiter = Delimiter(b',');
-        if delimiter
-            .sample(sample)
-            .iter()
-            .find(|record| !is_blank(record))
-            .is_none_or(|record| heading(record).is_some())
-        {
+        let delimiter = Delimiter { byte: b',' };
+        let first_record = delimiter.sample(sample).into_iter().find(|record| !is_blank(record));
+        if first_record.is_none_or(|record| heading(&record).is_some()) {
             return Ok(Self {
                 delimiter,
                 columns: ColumnRoles::NETFLIX,
@@ -56,9 +52,8 @@ impl Layout {
         // Spreadsheets pad rows with empty columns.
         let counted = header.map_or(&rows[..], |header| &rows[header..=header]);
         let used = |&column: &usize| counted.iter().any(|row| filled(row.get(column..=column).unwrap_or_default()) > 0);
-        let width = (2..header.map(|header| &rows[header]).or(first).map_or(0, Vec::len))
-            .rfind(used)
-            .map_or(2, |last| last + 1);
+        let padded_width = header.map(|header| &rows[header]).or(first).map_or(0, Vec::len);
+        let width = (2..padded_width).rfind(used).map_or(2, |last| last + 1);
         let columns = match header {
             Some(header) => ColumnRoles::named(&rows[header], &options.names)?,
             None => ColumnRoles::by_position(width, &options.names)?,
@@ -95,43 +90,60 @@ impl Layout {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Delimiter(pub u8);
+pub struct Delimiter {
+    pub byte: u8,
+}
+
+/// What a delimiter makes of a file's first rows.
+struct Evidence {
+    delimiter: Delimiter,
+    /// How many of the rows it splits.
+    split: usize,
+    has_header: bool,
+    /// Whether most of those have a number where a score would be.
+    has_scores: bool,
+}
 
 impl Delimiter {
     /// Ids, titles and numbers can hold any of the delimiters, so each is judged by what it makes of the rows.
     fn detect(sample: &[u8], names: &Names) -> Result<Self> {
-        let evidence = DELIMITERS.map(Self).map(|delimiter| {
+        let evidence = DELIMITERS.map(|byte| {
+            let delimiter = Self { byte };
             let records = delimiter.sample(sample);
             let rows = delimiter.rows(&records);
             let split = rows.iter().filter(|row| row.len() > 1 && filled(row) > 0).count();
             let scored = rows.iter().filter(|row| row.get(2).is_some_and(|field| looks_numeric(field))).count();
-            (delimiter, split, rows.iter().any(|row| header::is_named(row, names)), 2 * scored > split)
+            let has_header = rows.iter().any(|row| header::is_named(row, names));
+            Evidence { delimiter, split, has_header, has_scores: 2 * scored > split }
         });
-        let most = evidence.iter().map(|evidence| evidence.1).max().unwrap_or(0);
-        let likely = evidence.into_iter().filter(|evidence| 2 * evidence.1 > most);
+        let most = evidence.iter().map(|evidence| evidence.split).max().unwrap_or(0);
+        let likely = evidence.into_iter().filter(|evidence| 2 * evidence.split > most);
         // Words with spaces between them look like anything, so a space has to be the only choice or give scores.
-        let best = likely.min_by_key(|&(delimiter, _, named, scored)| Reverse((named && delimiter.0 != b' ', scored)));
-        best.map(|evidence| evidence.0).ok_or_else(|| {
+        let best = likely.min_by_key(|evidence| {
+            let is_named = evidence.has_header && evidence.delimiter.byte != b' ';
+            Reverse((is_named, evidence.has_scores))
+        });
+        best.map(|evidence| evidence.delimiter).ok_or_else(|| {
             Error::Input("expected a user and an item on each line, split by a comma, a semicolon, a tab or ::".into())
         })
     }
 
     pub fn reader<R: Read>(self, text: R) -> Reader<R> {
-        ReaderBuilder::new().delimiter(self.0).has_headers(false).flexible(true).from_reader(text)
+        ReaderBuilder::new().delimiter(self.byte).has_headers(false).flexible(true).from_reader(text)
     }
 
     /// Whether it comes in runs, which the CSV reader takes for empty fields.
     #[inline]
     fn repeats(self) -> bool {
-        matches!(self.0, b':' | b' ')
+        matches!(self.byte, b':' | b' ')
     }
 
     fn fields(self, record: &ByteRecord) -> impl Iterator<Item = &[u8]> {
         // A lone colon, as in a time, is no delimiter.
-        let single = self.0 == b':' && record.get(1).is_some_and(|field| !field.is_empty());
+        let single = self.byte == b':' && record.get(1).is_some_and(|field| !field.is_empty());
         let fields =
-            record.iter().step_by(if self.0 == b':' { 2 } else { 1 }).take(if single { 1 } else { usize::MAX });
-        fields.filter(move |field| self.0 != b' ' || !field.is_empty())
+            record.iter().step_by(if self.byte == b':' { 2 } else { 1 }).take(if single { 1 } else { usize::MAX });
+        fields.filter(move |field| self.byte != b' ' || !field.is_empty())
     }
 
     fn sample(self, sample: &[u8]) -> Vec<ByteRecord> {

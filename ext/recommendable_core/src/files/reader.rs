@@ -63,7 +63,8 @@ impl FileRows {
             return Err(Error::Input("some of the files have scores, and some do not".into()).at(path.display()));
         }
 
-        let mut line = Line { decimals: Decimals::new(options.decimal, layout.delimiter.0), layout, item: Vec::new() };
+        let mut line =
+            Line { decimals: Decimals::new(options.decimal, layout.delimiter.byte), layout, item: Vec::new() };
         let mut reader = line.layout.delimiter.reader(Cursor::new(sample).chain(text).chain(END).take(0));
         let mut record = ByteRecord::new();
         for number in 0.. {
@@ -138,7 +139,8 @@ fn line_number(path: &Path, start: &csv::Position) -> u64 {
         return start.line();
     }
     let bytes = open(path).into_iter().flat_map(|text| BufReader::new(text).bytes().map_while(io::Result::ok));
-    let (mut line, mut previous) = (1, 0);
+    let mut line = 1;
+    let mut previous = 0;
     for (position, byte) in (0..).zip(bytes) {
         match byte {
             b'\n' if previous == b'\r' => {}

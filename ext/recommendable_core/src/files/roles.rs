@@ -12,10 +12,24 @@ const ITEM: &[&str] = &[
 const SCORE: &[&str] = &["rating", "score", "stars", "bookrating", "weight", "plays", "quantity", "count", "value"];
 const TIME: &[&str] = &["timestamp", "ratedat", "updatedat", "createdat", "time", "date", "datetime"];
 
+/// The names that a column may have to hold the user, the item, the score or the time.
+#[derive(Clone, Copy)]
+struct Role<'a> {
+    chosen: Option<&'a str>,
+    usual: &'static [&'static str],
+}
+
+impl<'a> Role<'a> {
+    /// The name that the file has to have, if the caller gave one.
+    fn required(self) -> Option<&'a str> {
+        self.chosen.filter(|name| !name.is_empty())
+    }
+}
+
 impl Names {
-    fn roles(&self) -> [(Option<&str>, &'static [&'static str]); 4] {
+    fn roles(&self) -> [Role<'_>; 4] {
         [(&self.user, USER), (&self.item, ITEM), (&self.score, SCORE), (&self.time, TIME)]
-            .map(|(chosen, usual)| (chosen.as_deref(), usual))
+            .map(|(chosen, usual)| Role { chosen: chosen.as_deref(), usual })
     }
 }
 
@@ -33,7 +47,7 @@ impl ColumnRoles {
 
     /// User, item, score, time.
     pub fn by_position(width: usize, names: &Names) -> Result<Self> {
-        if let Some(name) = names.roles().iter().filter_map(|role| role.0).find(|name| !name.is_empty()) {
+        if let Some(name) = names.roles().into_iter().find_map(Role::required) {
             return Err(Error::Input(format!("there is no header with a column \"{name}\"")));
         }
         let optional = |column, name: &Option<String>| (column < width && name.is_none()).then_some(column);
@@ -45,9 +59,8 @@ impl ColumnRoles {
         let listed = header.iter().map(|name| String::from_utf8_lossy(name.trim_ascii())).join(", ");
         let roles = names.roles();
         let found = roles.map(|role| find(header, role));
-        if let Some(name) =
-            (0..4).find_map(|role| roles[role].0.filter(|name| !name.is_empty() && found[role].is_none()))
-        {
+        let mut not_found = roles.into_iter().zip(found).filter(|(_, column)| column.is_none());
+        if let Some(name) = not_found.find_map(|(role, _)| role.required()) {
             return Err(Error::Input(format!("there is no column \"{name}\" among {listed}")));
         }
 
@@ -55,7 +68,8 @@ impl ColumnRoles {
         let both_known = user.is_some() && item.is_some();
         let is_spare = |column: &usize| !found.contains(&Some(*column)) && !is_bookkeeping(header[*column], both_known);
         let mut spare = (0..header.len()).filter(is_spare);
-        let (user, item) = (user.or_else(|| spare.next()), item.or_else(|| spare.next()));
+        let user = user.or_else(|| spare.next());
+        let item = item.or_else(|| spare.next());
         // Beside names that are known, an unknown one is as likely a price as a score.
         let open = score.is_none() && names.score.is_none();
         let score = score.or_else(|| (open && found[..2] == [None, None]).then(|| spare.next())?);
@@ -90,11 +104,11 @@ fn is_bookkeeping(name: &[u8], other_ids: bool) -> bool {
         || other_ids && lower.ends_with(b"_id")
 }
 
-fn find(header: &[&[u8]], (chosen, usual): (Option<&str>, &[&str])) -> Option<usize> {
-    match chosen {
+fn find(header: &[&[u8]], role: Role) -> Option<usize> {
+    match role.chosen {
         Some("") => None,
         Some(name) => header.iter().position(|field| field.trim_ascii().eq_ignore_ascii_case(name.as_bytes())),
-        None => usual.iter().find_map(|name| header.iter().position(|field| plain(field) == *name)),
+        None => role.usual.iter().find_map(|name| header.iter().position(|field| plain(field) == *name)),
     }
 }
 

@@ -7,6 +7,7 @@ use crate::dataset::batch::parse_number;
 use crate::keys::Key;
 use crate::{Error, Result};
 
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 /// What databases, R and spreadsheets write for no value.
 const NULLS: [&[u8]; 7] = [b"", b"nan", b"null", b"\\n", b"na", b"n/a", b"#n/a"];
 
@@ -33,12 +34,8 @@ pub fn time(field: &[u8]) -> Result<Option<f64>> {
         let text = str::from_utf8(field).ok()?;
         let zoned = || text.parse::<Timestamp>().ok().map(Timestamp::as_duration);
         let civil = || {
-            Some(
-                text.trim_end_matches(" UTC")
-                    .parse::<DateTime>()
-                    .ok()?
-                    .duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0)),
-            )
+            let moment: DateTime = text.trim_end_matches(" UTC").parse().ok()?;
+            Some(moment.duration_since(EPOCH))
         };
         Some((text.len() > 10).then(zoned).flatten().or_else(civil)?.as_secs_f64())
     };

@@ -56,7 +56,8 @@ impl Interner {
                 self.texts.insert(text.into(), self.len);
             }
             Key::Text(text) => {
-                let (start, len) = (Key::Text(&text[..30]), text.len());
+                let start = Key::Text(&text[..30]);
+                let len = text.len();
                 return Err(Error::Limit(format!("the id {start}… has {len} bytes; the limit is {MAX_KEY_BYTES}")));
             }
         }
@@ -74,7 +75,8 @@ impl Interner {
     pub fn settle_on_one_type(&mut self) {
         let respelled = self.texts.iter().map(|(text, &number)| respell(text.trim_ascii()).map(|id| (id, number)));
         if let Some(respelled) = respelled.collect() {
-            (self.respelled, self.texts) = (respelled, HashMap::default());
+            self.respelled = respelled;
+            self.texts = HashMap::default();
         } else {
             let integers = self.take_integers().into_iter();
             self.texts.extend(integers.map(|(id, number)| (id.to_string().into_bytes().into(), number)));
@@ -88,10 +90,12 @@ impl Interner {
         integers.par_sort_unstable();
         texts.par_sort_unstable();
 
-        let (mut keys, mut indices) = (Keys::default(), vec![0; self.len as usize]);
-        for spellings in integers.chunk_by(|a, b| a.0 == b.0) {
+        let mut keys = Keys::default();
+        let mut indices = vec![0; self.len as usize];
+        for spellings in integers.chunk_by(|(a, _), (b, _)| a == b) {
             spellings.iter().for_each(|&(_, number)| indices[number as usize] = keys.len() as u32);
-            keys.integers.push(spellings[0].0);
+            let (id, _) = spellings[0];
+            keys.integers.push(id);
         }
         for (text, number) in texts {
             indices[number as usize] = keys.len() as u32;
@@ -101,7 +105,7 @@ impl Interner {
     }
 
     fn take_integers(&mut self) -> Vec<(i64, u32)> {
-        let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|entry| entry.1 != UNSEEN);
+        let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|&(_, number)| number != UNSEEN);
         serial.chain(self.integers.drain()).chain(self.respelled.drain(..)).collect()
     }
 }

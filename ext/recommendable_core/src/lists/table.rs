@@ -30,7 +30,8 @@ impl Lists {
 
     /// The same lists, for `keys` that include all of their own.
     pub(crate) fn among(&self, keys: &Arc<Keys>) -> Self {
-        let (owners, members) = (self.owners.indices_in(keys), self.members.indices_in(keys));
+        let owners = self.owners.indices_in(keys);
+        let members = self.members.indices_in(keys);
         let mut lists = vec![Vec::new(); keys.len()];
         for (list, owner) in self.lists.iter().zip(owners) {
             lists[owner as usize] =

@@ -98,7 +98,8 @@ impl Top {
     #[inline(never)]
     fn make_room(&mut self) {
         let kept = if self.eligible.is_some() { 2 * self.k } else { self.k };
-        let (len, most) = (self.candidates.len(), kept + kept / 2 + 8);
+        let len = self.candidates.len();
+        let most = kept + kept / 2 + 8;
         if len < most {
             // Few and large steps, since threads queue up in the allocator to grow each other's vectors.
             self.candidates.reserve_exact((32 * len).max(6).min(most - len));
@@ -113,7 +114,7 @@ fn keep_best(candidates: &mut Vec<Neighbor>, k: usize, eligible: &Option<Arc<Vec
     if candidates.len() <= k {
         return Neighbor::WORST;
     }
-    let floor = *candidates.select_nth_unstable_by(k - 1, |a, b| b.cmp(a)).1;
+    let (_, &mut floor, _) = candidates.select_nth_unstable_by(k - 1, |a, b| b.cmp(a));
     let is_eligible = |candidate: &Neighbor| eligible.as_ref().is_none_or(|marks| marks[candidate.index() as usize]);
     let lacking = candidates[..k].iter().filter(|candidate| !is_eligible(candidate)).count();
     if lacking == 0 {
@@ -122,4 +123,28 @@ fn keep_best(candidates: &mut Vec<Neighbor>, k: usize, eligible: &Option<Arc<Vec
     }
     candidates.retain(|candidate| *candidate >= floor || is_eligible(candidate));
     keep_best(candidates, k + lacking, &None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::keys::Key;
+
+    fn indices(top: &Top) -> Vec<u32> {
+        let candidates = (0..100).map(|index| Neighbor::new(index, index as f32));
+        top.of(candidates).into_iter().map(Neighbor::index).collect()
+    }
+
+    #[test]
+    fn keeps_the_best_that_exceed_the_least_score() {
+        assert_eq!(indices(&Top::new(3, 0.0)), [99, 98, 97]);
+        assert_eq!(indices(&Top::new(3, 98.0)), [99]);
+    }
+
+    #[test]
+    fn leaves_room_for_the_eligible() {
+        let eligible = Keys::from_sorted([5, 6, 99].map(Key::Integer).into_iter());
+        let top = Top::new(2, 0.0).with_room_for(Some(&eligible), &Keys::serial(100));
+        assert_eq!(indices(&top), [99, 98, 6]);
+    }
 }

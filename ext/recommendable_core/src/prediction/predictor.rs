@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use pulp::Scalar;
 
 use super::entries::{AUDIENCE, FACTORS, ITEM_BIAS, POPULARITY, USER_BIAS, WIDTH};
@@ -51,17 +52,19 @@ impl Predictor {
 
     /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
     fn likeliest_noise(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<f32> {
-        let mut errors = NOISES.map(|noise| (noise, 0.0));
-        for seed in 0..(SMALL / 10 / dataset.len().max(1)).clamp(1, 5) {
-            let (train, test) = dataset.split(Split::Random, 0.2, seed as u64, progress)?;
-            for (noise, error) in &mut errors {
-                let model = Self::fit_for(*noise, &train, options, progress)?;
-                let misses =
-                    (0..test.keys(Side::Users).len() as u32).flat_map(|user| model.misses(&train, &test, user));
+        let mut squared_errors = [0.0; NOISES.len()];
+        let splits = (SMALL / 10 / dataset.len().max(1)).clamp(1, 5);
+        for seed in 0..splits as u64 {
+            let (train, test) = dataset.split(Split::Random, 0.2, seed, progress)?;
+            for (&noise, error) in NOISES.iter().zip(&mut squared_errors) {
+                let model = Self::fit_for(noise, &train, options, progress)?;
+                let users = 0..test.keys(Side::Users).len() as u32;
+                let misses = users.flat_map(|user| model.misses(&train, &test, user));
                 *error += misses.map(|miss| miss * miss).sum::<f64>();
             }
         }
-        Ok(errors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |best| best.0))
+        let best = squared_errors.into_iter().position_min_by(f64::total_cmp).expect("there are noises to try");
+        Ok(NOISES[best])
     }
 
     fn fit_for(noise: f32, dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
@@ -76,8 +79,8 @@ impl Predictor {
         let per_item = average_row(&ratings.by_item);
         // The noise in a sparse matrix, which the factors must not fit, grows about like this.
         let strength = 2.4 * noise * (per_user * per_item).powf(0.25);
-        let (user_prior, item_prior) =
-            (Prior { strength, typical_user: Some(per_user) }, Prior { strength, typical_user: None });
+        let user_prior = Prior { strength, typical_user: Some(per_user) };
+        let item_prior = Prior { strength, typical_user: None };
 
         // With no boost, only who rated an item counts, and not their scores.
         let by_raters = Confidence { gram: Vec::new(), regularization: 1.0, boost: 0.0 };
@@ -115,8 +118,9 @@ impl Predictor {
     pub fn predict(&self, user: &[f32; WIDTH], item: Option<Key>) -> Option<f64> {
         let item = item.and_then(|key| self.keys.find(key)).unwrap_or(self.keys.len() as u32);
         let Standard { mean, deviation, range } = self.standard;
-        range
-            .map(|(low, high)| (mean + deviation * f64::from(dot(Scalar, user, self.items.row(item)))).clamp(low, high))
+        let (low, high) = range?;
+        let standard_score = f64::from(dot(Scalar, user, self.items.row(item)));
+        Some((mean + deviation * standard_score).clamp(low, high))
     }
 
     /// By how much it misses each rating of one of `test`'s users, if it was fitted on `train`.
@@ -124,7 +128,7 @@ impl Predictor {
         let vector = self.user(&History::of_user(train, test.keys(Side::Users).key(user)));
         let guess = |item| self.predict(&vector, Some(test.keys(Side::Items).key(item))).unwrap_or_default();
         test.ratings(user)
-            .filter(|rating| !self.scale.is_unrated(rating.1))
+            .filter(|&(_, score)| !self.scale.is_unrated(score))
             .map(|(item, score)| score - guess(item))
             .collect()
     }
@@ -146,7 +150,8 @@ fn first_items(counts: &[u32], audiences: &Factors, strength: f32) -> Result<Fac
 
     let mut items = Factors::random(counts.len() + 1, WIDTH)?;
     for ((vector, item), &count) in items.rows_mut().zip(0..).zip(counts.iter().chain(&[0])) {
-        (vector[USER_BIAS], vector[ITEM_BIAS]) = (1.0, 0.0);
+        vector[USER_BIAS] = 1.0;
+        vector[ITEM_BIAS] = 0.0;
         vector[AUDIENCE].fill(0.0);
         if count == 0 {
             vector[FACTORS.start..].fill(0.0);

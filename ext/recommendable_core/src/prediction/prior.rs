@@ -29,7 +29,8 @@ impl Problem for Prior {
             Some(typical) => (USER_BIAS, FACTORS.start..WIDTH, self.strength * (ratings / typical).powf(0.3)),
             None => (ITEM_BIAS, FACTORS, self.strength),
         };
-        (diagonal[bias], preconditioner[bias]) = (BIAS_PRIOR, (BIAS_PRIOR + ratings).recip());
+        diagonal[bias] = BIAS_PRIOR;
+        preconditioner[bias] = (BIAS_PRIOR + ratings).recip();
         diagonal[learned.clone()].fill(strength);
         // A rating adds about this much to a factor's diagonal.
         preconditioner[learned].fill((strength + 0.02 * ratings).recip());

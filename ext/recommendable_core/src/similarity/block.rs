@@ -12,15 +12,23 @@ use crate::lists::{Neighbor, Top};
 use crate::support::pages::Pages;
 
 /// Every record's selection, under a lock for each run of `LANES`.
-pub struct SharedTops<'a, const LANES: usize>(Vec<Mutex<&'a mut [Top]>>);
+pub struct SharedTops<'a, const LANES: usize> {
+    runs: Vec<Mutex<&'a mut [Top]>>,
+}
+
+/// The run whose lock a block has, since its next partner is most often in the same one.
+struct LockedRun<'a, 'tops> {
+    number: usize,
+    tops: MutexGuard<'a, &'tops mut [Top]>,
+}
 
 impl<'a, const LANES: usize> SharedTops<'a, LANES> {
     pub fn new(tops: &'a mut [Top]) -> Self {
-        Self(tops.chunks_mut(LANES).map(Mutex::new).collect())
+        Self { runs: tops.chunks_mut(LANES).map(Mutex::new).collect() }
     }
 
     fn lock(&self, rank: usize) -> MutexGuard<'_, &'a mut [Top]> {
-        self.0[rank / LANES].lock().unwrap_or_else(PoisonError::into_inner)
+        self.runs[rank / LANES].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -37,7 +45,7 @@ pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     floors: [Neighbor; LANES],
     kept: Option<Kept<LANES>>,
     tops: &'a SharedTops<'tops, LANES>,
-    locked: Option<(usize, MutexGuard<'a, &'tops mut [Top]>)>,
+    locked: Option<LockedRun<'a, 'tops>>,
 }
 
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
@@ -66,15 +74,18 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
     /// Takes the block's partners, best in order. Nearly all pairs fail both floors.
     #[inline(always)]
     pub fn offer(&mut self, rank: usize, sums: &[[C::Total; LANES]; SUMS]) {
-        let (first, index) = (self.ranks.start, self.scorer.records[rank].index);
+        let first = self.ranks.start;
+        let index = self.scorer.records[rank].index;
         if let Some(kept) = &mut self.kept {
             kept[rank - first].iter_mut().zip(&sums[0]).for_each(|(kept, &sum)| *kept = sum.into() as f32);
         }
         let scores = self.scorer.scores(rank, sums, &self.profiles, |lane| first + lane);
-        self.locked.take_if(|locked| locked.0 != rank / LANES);
-        let top = &mut self.locked.get_or_insert_with(|| (rank / LANES, self.tops.lock(rank))).1[rank % LANES];
+        self.locked.take_if(|locked| locked.number != rank / LANES);
+        let run = self.locked.get_or_insert_with(|| LockedRun { number: rank / LANES, tops: self.tops.lock(rank) });
+        let top = &mut run.tops[rank % LANES];
 
-        let (mut for_record, mut for_lanes) = (0u64, 0u64);
+        let mut for_record = 0u64;
+        let mut for_lanes = 0u64;
         for (lane, &score) in scores.iter().enumerate() {
             for_record |= u64::from(Neighbor::new(self.indices[lane], score) > top.floor()) << lane;
             for_lanes |= u64::from(Neighbor::new(index, score) > self.floors[lane]) << lane;

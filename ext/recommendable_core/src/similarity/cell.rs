@@ -108,7 +108,8 @@ impl Grid {
     /// The coarsest grid that holds every score in a positive byte, if there is one on which no sum can overflow.
     pub fn fit(scores: &ScoreColumn, can_shift: bool, most_ratings: u32) -> Option<Self> {
         let levels: Vec<i32> = scores.levels()?.into_iter().map(i32::from).collect();
-        let (&least, &most) = (levels.first()?, levels.last()?);
+        let &least = levels.first()?;
+        let &most = levels.last()?;
         let step = (1..=128).rev().find(|step| levels.iter().all(|level| level % step == 0))?;
         let origin = if can_shift { least - step } else { 0 };
         let largest = ((most - origin) / step) as u32;

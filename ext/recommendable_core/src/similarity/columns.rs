@@ -64,7 +64,11 @@ impl<C: Cell> RecordColumns<C> {
             .afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
 
         let mut starts = vec![0];
-        indices.iter().for_each(|&index| starts.push(starts[starts.len() - 1] + counts[index as usize] as usize));
+        let mut ratings = 0;
+        for &index in &indices {
+            ratings += counts[index as usize] as usize;
+            starts.push(ratings);
+        }
 
         let raters = dataset.keys(side.other()).len();
         let tile_raters = tile_raters(raters, records, dataset.len());
@@ -128,7 +132,8 @@ impl RecordColumns<f64> {
         };
         let origins: Vec<_> = (0..self.len()).into_par_iter().map(origin).collect();
         self.tiles.par_iter_mut().for_each(|tile| {
-            for (segment, &origin) in tile.groups_mut().into_iter().zip(&origins).filter(|pair| *pair.1 != 0.0) {
+            for (segment, &origin) in tile.groups_mut().into_iter().zip(&origins).filter(|&(_, &origin)| origin != 0.0)
+            {
                 segment.iter_mut().for_each(|entry| entry.value -= origin);
             }
         });
@@ -150,7 +155,8 @@ fn item_tiles<C: Cell>(
 ) -> Result<Vec<Grouped<C>>> {
     let mut ranks = vec![0; dataset.keys(Side::Items).len()];
     items.iter().enumerate().for_each(|(rank, &item)| ranks[item as usize] = rank as u32);
-    let (rated, ranks) = (dataset.rated_items(), &ranks[..]);
+    let rated = dataset.rated_items();
+    let ranks = &ranks[..];
 
     let tile = |users: &[u32]| {
         let rows: Vec<_> = users.iter().map(|&user| dataset.row(user)).collect();
@@ -210,8 +216,8 @@ fn user_tiles<C: Cell>(
 
 /// The indices that have ratings, by descending `class` of their count and then in order.
 fn descending(counts: &[u32], class: impl Fn(u32) -> u32) -> Vec<u32> {
-    let rated = (0..).zip(counts).filter(|entry| *entry.1 > 0);
+    let rated = (0..).zip(counts).filter(|&(_, &count)| count > 0);
     let mut rated: Vec<_> = rated.map(|(index, &count)| (Reverse(class(count)), index)).collect();
-    rated.par_sort_by_key(|entry| entry.0);
-    rated.into_iter().map(|entry| entry.1).collect()
+    rated.par_sort_by_key(|&(class, _)| class);
+    rated.into_iter().map(|(_, index)| index).collect()
 }

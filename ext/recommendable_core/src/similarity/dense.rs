@@ -50,7 +50,8 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
             #[inline(always)]
             || {
                 for (group, ranks) in blocks {
-                    let (first, partners) = (ranks.start, schedule.partners(*group, ranks));
+                    let first = ranks.start;
+                    let partners = schedule.partners(*group, ranks);
                     let mut block = Block::new(ranks.clone(), scorer, &tops, first < keep)?;
                     let mut left = partners.iter().cloned().flatten();
                     while sweep.take_span(&mut left) {
@@ -76,7 +77,8 @@ struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
     wide: Pages<Sums<C::Total, SUMS, LANES>>,
     narrow: Pages<Sums<C::Term, SUMS, LANES>>,
     /// The ranks in hand, for the wide sums and for the narrow.
-    span: [Vec<usize>; 2],
+    wide_ranks: Vec<usize>,
+    narrow_ranks: Vec<usize>,
 }
 
 impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANES> {
@@ -85,30 +87,38 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
         let long = (0..columns.len()).filter(|&rank| columns.ratings(rank..rank + 1) > inputs.grid.run).count();
         let mut panel = Pages::zeroed(columns.tile_raters)?;
         panel.fill([C::MISSING; LANES]);
-        let (wide, narrow) = (Pages::zeroed(SPAN.min(long))?, Pages::zeroed(SPAN.min(columns.len()))?);
-        Ok(Self { inputs, panel, wide, narrow, span: Default::default() })
+        let wide = Pages::zeroed(SPAN.min(long))?;
+        let narrow = Pages::zeroed(SPAN.min(columns.len()))?;
+        Ok(Self { inputs, panel, wide, narrow, wide_ranks: Vec::new(), narrow_ranks: Vec::new() })
     }
 
     /// Returns whether there were any `ranks` left.
     fn take_span(&mut self, ranks: &mut impl Iterator<Item = usize>) -> bool {
         let Inputs { columns, grid, .. } = *self.inputs;
-        self.span.iter_mut().for_each(Vec::clear);
-        ranks
-            .take(SPAN)
-            .for_each(|rank| self.span[usize::from(columns.ratings(rank..rank + 1) <= grid.run)].push(rank));
-        self.span.iter().any(|ranks| !ranks.is_empty())
+        self.wide_ranks.clear();
+        self.narrow_ranks.clear();
+        for rank in ranks.take(SPAN) {
+            if columns.ratings(rank..rank + 1) <= grid.run {
+                self.narrow_ranks.push(rank);
+            } else {
+                self.wide_ranks.push(rank);
+            }
+        }
+        !self.wide_ranks.is_empty() || !self.narrow_ranks.is_empty()
     }
 
     /// Pairs a block with the records in hand.
     #[inline(always)]
     fn run<M: Measure<SUMS>>(&mut self, block: &mut Block<C, M, SUMS, LANES>) -> Result<()> {
         let Inputs { columns, grid, progress, .. } = *self.inputs;
-        let (panel, wide, narrow) = (&mut self.panel[..], &mut self.wide[..], &mut self.narrow[..]);
+        let panel = &mut self.panel[..];
+        let wide = &mut self.wide[..];
+        let narrow = &mut self.narrow[..];
 
         for (number, tile) in columns.tiles.iter().enumerate() {
             let last = number + 1 == columns.tiles.len();
             spread(tile, &block.ranks, panel, |cell| cell);
-            for (totals, &rank) in wide.iter_mut().zip(&self.span[0]) {
+            for (totals, &rank) in wide.iter_mut().zip(&self.wide_ranks) {
                 progress.check()?;
                 for run in tile.group(rank).chunks(grid.run) {
                     widen::<C, SUMS, LANES>(totals, &add::<C, M, SUMS, LANES>(zero(), run, panel));
@@ -117,7 +127,7 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
                     block.offer(rank, &std::mem::replace(totals, zero()));
                 }
             }
-            for (carried, &rank) in narrow.iter_mut().zip(&self.span[1]) {
+            for (carried, &rank) in narrow.iter_mut().zip(&self.narrow_ranks) {
                 let segment = tile.group(rank);
                 if last {
                     progress.check()?;

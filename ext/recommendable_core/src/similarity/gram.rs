@@ -60,7 +60,8 @@ impl Gram {
             false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, keep)?,
         };
 
-        let (mut ranks, mut diagonal) = (vec![0; columns.keys.len()], vec![0.0; columns.keys.len()]);
+        let mut ranks = vec![0; columns.keys.len()];
+        let mut diagonal = vec![0.0; columns.keys.len()];
         for (rank, &item) in columns.indices.iter().enumerate() {
             ranks[item as usize] = rank as u32;
             diagonal[item as usize] = columns.column(rank).map(|(_, cell)| u32::from(cell).pow(2)).sum::<u32>() as f32;

@@ -180,9 +180,10 @@ impl Measure<6> for CoPearson {
 
     #[inline(always)]
     fn score<C: Cell>(&self, [xy, xx, yy, x, y, n]: [f64; 6], _: Profile, _: Profile) -> f64 {
-        let (x_spread, y_spread) = (n * xx - x * x, n * yy - y * y);
-        let cancelled = (x_spread < n * xx * CANCELLATION) | (y_spread < n * yy * CANCELLATION);
-        if !C::EXACT & (n > 1.0) & cancelled {
+        let x_spread = n * xx - x * x;
+        let y_spread = n * yy - y * y;
+        let canceled = (x_spread < n * xx * CANCELLATION) | (y_spread < n * yy * CANCELLATION);
+        if !C::EXACT & (n > 1.0) & canceled {
             DOUBTFUL
         } else {
             correlation::<C>(n * xy - x * y, scale(x_spread, y_spread))
@@ -191,10 +192,11 @@ impl Measure<6> for CoPearson {
 
     /// Measured from the first co-rater's scores, a constant is exactly zero and nothing else cancels far.
     fn careful_score<C: Cell>(&self, x: impl Column<C>, y: impl Column<C>) -> f64 {
-        let (mut sums, mut first) = ([0.0; 6], None);
+        let mut sums = [0.0; 6];
+        let mut first = None;
         for (x, y) in aligned(x, y).filter_map(EitherOrBoth::both) {
-            let origin = *first.get_or_insert((x, y));
-            (0..6).for_each(|sum| sums[sum] += Self::term(sum, x - origin.0, y - origin.1));
+            let (x_origin, y_origin) = *first.get_or_insert((x, y));
+            (0..6).for_each(|sum| sums[sum] += Self::term(sum, x - x_origin, y - y_origin));
         }
         self.score::<C>(sums, Profile::default(), Profile::default()).max(UNDEFINED)
     }
@@ -229,5 +231,7 @@ fn total<C: Cell>(column: impl Column<C>, term: impl Fn(C::Term) -> C::Term) -> 
 
 /// The scores of two records, rater by rater.
 fn aligned<C: Cell>(x: impl Column<C>, y: impl Column<C>) -> impl Iterator<Item = EitherOrBoth<f64>> {
-    x.merge_join_by(y, |x, y| x.0.cmp(&y.0)).map(|pair| pair.map_any(|x| x.1.into(), |y| y.1.into()))
+    let score = |(_, cell): (usize, C)| cell.into();
+    let by_rater = x.merge_join_by(y, |(x_rater, _), (y_rater, _)| x_rater.cmp(y_rater));
+    by_rater.map(move |pair| pair.map_any(score, score))
 }

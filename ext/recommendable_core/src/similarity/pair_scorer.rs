@@ -37,7 +37,7 @@ impl<'a, C: Cell, M: Measure<SUMS>, const SUMS: usize> PairScorer<'a, C, M, SUMS
         Ok(Self { columns, measure, records, min_overlap, shrinkage: options.shrinkage })
     }
 
-    /// ScoreColumn the record at `rank` against a vector of others, whose ranks `other` gives. Scores are rounded to f32
+    /// Scores the record at `rank` against a vector of others, whose ranks `other` gives. Scores are rounded to f32
     /// before anything is ranked, so that equal values tie.
     #[inline(always)]
     pub fn scores<const LANES: usize>(

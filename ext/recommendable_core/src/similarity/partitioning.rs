@@ -70,7 +70,9 @@ impl Partition {
         let closeness = |a: usize, b: usize| if a == b { f32::INFINITY } else { means.closeness(a.min(b), a.max(b)) };
         let of_pair = |record: usize, other: &usize| closeness(groups[record].into(), groups[*other].into());
         let lists = truth.iter().map(|(record, list)| list.iter().map(|other| of_pair(*record, other)).collect_vec());
-        let (least, recall) = widen(&lists.collect_vec(), target_recall);
+        let lists = lists.collect_vec();
+        let least = highest_bar(&lists, target_recall);
+        let recall = Recall::at(least, &lists).mean;
         let meets = (0..means.len()).map(|a| (0..means.len()).filter(|&b| closeness(a, b) >= least).collect());
         let partition = Self { meets: meets.collect(), groups, recall };
 
@@ -104,16 +106,29 @@ fn sample_lists(
 }
 
 /// Takes the closeness of the clusters of each true pair. Returns the highest bar at which recall reaches the target
-/// with two standard errors to spare, and that recall.
-fn widen(lists: &[Vec<f32>], target: f64) -> (f32, f64) {
-    let recall = |least: f32| {
-        let found = |list: &Vec<f32>| list.iter().filter(|&&pair| pair >= least).count() as f64 / list.len() as f64;
-        let (each, count) = (lists.iter().map(found).collect_vec(), lists.len() as f64);
-        let mean = each.iter().sum::<f64>() / count;
-        (mean, each.iter().map(|recall| (recall - mean).powi(2)).sum::<f64>().sqrt() / count)
-    };
+/// with two standard errors to spare.
+fn highest_bar(lists: &[Vec<f32>], target: f64) -> f32 {
     let bars = lists.concat().into_iter().sorted_by(|a, b| b.total_cmp(a)).collect_vec();
-    let falls_short = |&bar: &f32| matches!(recall(bar), (mean, error) if mean - 2.0 * error < target);
-    let least = bars[bars.partition_point(falls_short).min(bars.len() - 1)];
-    (least, recall(least).0)
+    let falls_short = |&bar: &f32| {
+        let recall = Recall::at(bar, lists);
+        recall.mean - 2.0 * recall.standard_error < target
+    };
+    bars[bars.partition_point(falls_short).min(bars.len() - 1)]
+}
+
+struct Recall {
+    mean: f64,
+    standard_error: f64,
+}
+
+impl Recall {
+    /// If just the pairs whose closeness reaches the `bar` were compared.
+    fn at(bar: f32, lists: &[Vec<f32>]) -> Self {
+        let found = |list: &Vec<f32>| list.iter().filter(|&&pair| pair >= bar).count() as f64 / list.len() as f64;
+        let each = lists.iter().map(found).collect_vec();
+        let count = lists.len() as f64;
+        let mean = each.iter().sum::<f64>() / count;
+        let squares: f64 = each.iter().map(|recall| (recall - mean).powi(2)).sum();
+        Self { mean, standard_error: squares.sqrt() / count }
+    }
 }

@@ -26,7 +26,8 @@ pub struct Schedule<'a, C> {
 
 impl<'a, C: Cell> Schedule<'a, C> {
     pub fn new(columns: &'a RecordColumns<C>, scope: Scope<'a>, lanes: usize) -> Self {
-        let (len, groups) = (columns.len(), &columns.groups);
+        let len = columns.len();
+        let groups = &columns.groups;
         let owned = match scope.owners {
             Owners::All => Vec::from_iter(Some(0..len)),
             Owners::Group(group) => vec![groups[group].clone()],

@@ -31,7 +31,8 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     tops: &mut [Top],
 ) -> Result<()> {
     let Inputs { columns, options, progress, .. } = *inputs;
-    let (head, tail) = (plan.head, tops.len());
+    let head = plan.head;
+    let tail = tops.len();
     let rows = columns.rows_from(head, progress)?;
     let rating_cost = plan.tail_cost / columns.ratings(head..head + tail).max(1) as u64;
 
@@ -73,7 +74,8 @@ struct Met<'a, C: Cell, const SUMS: usize> {
 
 impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     fn new(head: usize, tail: usize) -> Result<Self> {
-        let (sums, others) = (Pages::zeroed(tail)?, vec![0; tail + 1]);
+        let sums = Pages::zeroed(tail)?;
+        let others = vec![0; tail + 1];
         Ok(Self { head, sums, others, len: 0, rows: Vec::new(), candidates: Vec::new() })
     }
 
@@ -87,7 +89,9 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
         let ends = self.rows.iter().map(|(row, _)| row[0].index | row[row.len() / 2].index | row[row.len() - 1].index);
         std::hint::black_box(ends.fold(0, |any, index| any | index));
 
-        let (all_sums, others, mut len) = (&mut self.sums[..], &mut self.others[..], 0);
+        let all_sums = &mut self.sums[..];
+        let others = &mut self.others[..];
+        let mut len = 0;
         for &(row, own) in &self.rows {
             for other in row {
                 let sums = &mut all_sums[other.index as usize];
@@ -104,10 +108,15 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
 
     #[inline(always)]
     fn offer<M: Measure<SUMS>>(&mut self, rank: usize, scorer: &PairScorer<C, M, SUMS>, top: &mut Top) {
-        let (head, floor) = (self.head, top.floor());
+        let head = self.head;
+        let floor = top.floor();
         self.candidates.resize(self.len + BATCH, floor);
-        let (all_sums, candidates, records) = (&mut self.sums[..], &mut self.candidates[..], &scorer.records[head..]);
-        let (mut profiles, mut indices, mut kept) = ([[0.0; BATCH]; 2], [0; BATCH], 0);
+        let all_sums = &mut self.sums[..];
+        let candidates = &mut self.candidates[..];
+        let records = &scorer.records[head..];
+        let mut profiles = [[0.0; BATCH]; 2];
+        let mut indices = [0; BATCH];
+        let mut kept = 0;
 
         for others in self.others[..self.len].chunks(BATCH) {
             let mut sums = [[C::Total::default(); BATCH]; SUMS];
@@ -115,7 +124,8 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
                 let found = std::mem::replace(&mut all_sums[other as usize], Zeroable::zeroed());
                 (0..SUMS).for_each(|sum| sums[sum][lane] = found[sum]);
                 let record = records[other as usize];
-                (indices[lane], [profiles[0][lane], profiles[1][lane]]) = (record.index, record.profile);
+                indices[lane] = record.index;
+                [profiles[0][lane], profiles[1][lane]] = record.profile;
             }
             let scores = scorer.scores(rank, &sums, &profiles, |lane| head + others[lane] as usize);
             let mut neighbors = [floor; BATCH];

@@ -7,7 +7,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cancelled")]
-    Cancelled,
+    Canceled,
     /// Ratings that cannot be understood.
     #[error("{0}")]
     Input(String),

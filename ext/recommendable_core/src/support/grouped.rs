@@ -22,12 +22,14 @@ pub struct Grouped<T> {
 }
 
 /// The free places that one part of the input may fill, for each group.
-pub struct Slots<'a, T>(Vec<std::slice::IterMut<'a, Entry<T>>>);
+pub struct Slots<'a, T> {
+    by_group: Vec<std::slice::IterMut<'a, Entry<T>>>,
+}
 
 impl<T> Slots<'_, T> {
     #[inline(always)]
     pub fn put(&mut self, group: u32, index: u32, value: T) {
-        *self.0[group as usize].next().expect("every entry was counted") = Entry { index, value };
+        *self.by_group[group as usize].next().expect("every entry was counted") = Entry { index, value };
     }
 }
 
@@ -58,10 +60,11 @@ impl<T: Pod + Send + Sync> Grouped<T> {
 
         let mut entries = Pages::zeroed(starts[groups] as usize)?;
         let mut free = &mut entries[..];
-        let mut slots: Vec<_> = parts.iter().map(|_| Slots(Vec::with_capacity(groups))).collect();
+        let mut slots: Vec<_> = parts.iter().map(|_| Slots { by_group: Vec::with_capacity(groups) }).collect();
         for group in 0..groups {
             for (slots, counts) in slots.iter_mut().zip(&counts) {
-                slots.0.push(free.split_off_mut(..counts[group] as usize).expect("counted above").iter_mut());
+                let places = free.split_off_mut(..counts[group] as usize).expect("counted above");
+                slots.by_group.push(places.iter_mut());
             }
         }
         parts.par_iter().zip(slots).try_for_each(|(part, mut slots)| fill(part, &mut slots))?;
@@ -95,12 +98,15 @@ impl<T: Pod + Send + Sync> Grouped<T> {
 /// Cuts `range` into at most `parts` runs of about equal total `weight`.
 pub fn cut(range: Range<usize>, parts: usize, weight: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
     let share = range.clone().map(&weight).sum::<usize>() / parts + 1;
-    let (mut runs, mut start, mut carried) = (Vec::new(), range.start, 0);
+    let mut runs = Vec::new();
+    let mut start = range.start;
+    let mut carried = 0;
     for position in range.clone() {
         carried += weight(position);
         if carried >= share || position + 1 == range.end {
             runs.push(start..position + 1);
-            (start, carried) = (position + 1, 0);
+            start = position + 1;
+            carried = 0;
         }
     }
     runs

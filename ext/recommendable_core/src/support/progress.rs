@@ -8,7 +8,7 @@ use super::error::{Error, Result};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    canceled: AtomicBool,
 }
 
 impl Progress {
@@ -24,11 +24,11 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        if self.canceled.load(Relaxed) { Err(Error::Canceled) } else { Ok(()) }
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.canceled.store(true, Relaxed);
     }
 
     pub fn fraction(&self) -> f64 {

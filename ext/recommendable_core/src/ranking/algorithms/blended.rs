@@ -26,7 +26,8 @@ pub fn lists(content: &Lists, counts: &[u32], top: &Top) -> Vec<Vec<Neighbor>> {
             lists[item as usize].push((other.index(), scale * other.score()));
         }
     }
-    lists.into_iter().map(|terms| top.of(sum_by_index(terms.len(), terms.into_iter()))).collect()
+    let sums = lists.into_iter().map(|terms| sum_by_index(terms.len(), terms.into_iter()));
+    sums.map(|sums| top.of(sums)).collect()
 }
 
 /// Adds content to what another algorithm makes of a taste.

@@ -1,7 +1,7 @@
 //! The order of items for someone of whom nothing is known: by the sum of what their ratings say.
 
 use crate::dataset::{Dataset, Scale, Side};
-use crate::lists::Neighbor;
+use crate::lists::{Neighbor, sort_best_first};
 
 pub fn of(dataset: &Dataset, scale: &Scale) -> Vec<Neighbor> {
     let weight = dataset.scores().map(|score| scale.weight(score));
@@ -16,6 +16,6 @@ pub fn of(dataset: &Dataset, scale: &Scale) -> Vec<Neighbor> {
 pub fn rank(counts: &[u32], sums: &[f64]) -> Vec<Neighbor> {
     let rated = (0..).zip(sums).filter(|&(item, _)| counts[item as usize] > 0);
     let mut ranked: Vec<_> = rated.map(|(item, &sum)| Neighbor::new(item, sum as f32)).collect();
-    ranked.sort_unstable_by(|a, b| b.cmp(a));
+    sort_best_first(&mut ranked);
     ranked
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::Simd;
 use crate::algebra::vectors::{Convergence, LANES, add_scaled, conjugate_gradient, dot};
 use crate::dataset::{Dataset, Side};
-use crate::lists::{Neighbor, Top};
+use crate::lists::{Neighbor, Top, sort_best_first};
 use crate::ranking::options::Options;
 use crate::similarity::{self, Gram};
 use crate::support::grouped::{Entry, Grouped, cut};
@@ -29,9 +29,9 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     let steps = dataset.scores().map(|score| options.scale.steps(score));
     let likes = dataset.filter(|position| steps(position) > 0, progress)?;
     let counts = likes.counts(Side::Items);
-    let (predictors, regularization) = defaults(&counts);
-    let (predictors, regularization) =
-        (options.predictors.unwrap_or(predictors), options.regularization.unwrap_or(regularization));
+    let density = density(&counts);
+    let predictors = options.predictors.unwrap_or((200.0 + 100.0 * density) as usize);
+    let regularization = options.regularization.unwrap_or(10.0 + 10.0 * density);
 
     let search = similarity::Options {
         neighbors: predictors,
@@ -64,12 +64,11 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     transpose(lists, lean, &largest.top(dataset.keys(Side::Items)), progress)
 }
 
-/// The number of predictors and λ. Both grow as the average item goes from 20 likes to 200.
-fn defaults(counts: &[u32]) -> (usize, f32) {
+/// Goes from 0 to 1 as the average item goes from 20 likes to 200. More likes support more predictors and a larger λ.
+fn density(counts: &[u32]) -> f32 {
     let rated = counts.iter().filter(|&&count| count > 0).count().max(1);
     let average = counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 / rated as f32;
-    let density = (average / 20.0).log10().clamp(0.0, 1.0);
-    ((200.0 + 100.0 * density) as usize, 10.0 + 10.0 * density)
+    (average / 20.0).log10().clamp(0.0, 1.0)
 }
 
 /// One thread's scratch space.
@@ -101,7 +100,8 @@ impl Solver<'_> {
         for position in (0..items.len()).filter(|&position| position != own) {
             target[position] = rows[position.max(own)][position.min(own)];
             let diagonal = self.regularization + (1.0 + LOADING) * rows[position][position];
-            (rows[position][position], preconditioner[position]) = (diagonal / 2.0, diagonal.recip());
+            rows[position][position] = diagonal / 2.0;
+            preconditioner[position] = diagonal.recip();
         }
 
         let weights = self.simd.run(Regression { rows: &rows, target, preconditioner: &preconditioner });
@@ -173,7 +173,7 @@ fn transpose(
             Neighbor::new(size.index(), size.score().copysign(to.value))
         };
         let mut list: Vec<_> = sizes.iter().copied().map(signed).collect();
-        list.sort_unstable_by(|a, b| b.cmp(a));
+        sort_best_first(&mut list);
         progress.check().map(|()| list)
     };
     (0..from.len()).into_par_iter().map(list).collect()
