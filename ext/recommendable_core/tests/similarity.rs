@@ -10,7 +10,7 @@ use recommendable_core::dataset::{Dataset, Side};
 use recommendable_core::lists::Neighbor;
 use recommendable_core::similarity::{Metric, Missing, Options, Owners, Partition, Scope, Search, neighbors};
 use recommendable_core::{Error, Progress};
-use support::{Matrix, dataset, dataset_of, rating, seeded, transposed, with_threads};
+use support::{Matrix, dataset, dataset_of, plain, rating, seeded, transposed, with_threads};
 
 const METRICS: [Metric; 5] = [Metric::Pearson, Metric::Cosine, Metric::Jaccard, Metric::Euclidean, Metric::Manhattan];
 const TOLERANCE: f64 = 1e-5;
@@ -69,23 +69,6 @@ fn search(dataset: &Dataset, side: Side, options: &Options) -> Vec<Vec<Neighbor>
 fn search_in(scope: Scope, dataset: &Dataset, side: Side, options: &Options) -> Vec<Vec<Neighbor>> {
     let lists = neighbors(dataset, side, options, scope, &Progress::default()).unwrap();
     (0..lists.owners().len() as u32).map(|owner| lists.neighbors(owner).to_vec()).collect()
-}
-
-fn plain(metric: Metric, missing: Missing) -> Options {
-    let simd = Simd::available()[0];
-    Options {
-        metric,
-        missing,
-        min_overlap: 1,
-        shrinkage: 0.0,
-        min_score: -1.5,
-        neighbors: 100,
-        simd,
-        memory_limit: Default::default(),
-        head: None,
-        scale: None,
-        eligible: None,
-    }
 }
 
 /// Checks one run against the oracle, and that every other way to run gives the same bits.
@@ -216,9 +199,9 @@ fn keeps_the_lowest_keys_among_ties() {
 }
 
 #[test]
-fn stops_when_cancelled() {
+fn stops_when_canceled() {
     let (data, progress) = (dataset_of([rating(0, 0, 1.0), rating(0, 1, 1.0)]), Progress::default());
     progress.cancel();
     let result = neighbors(&data, Side::Items, &plain(Metric::Cosine, Missing::Zero), Scope::default(), &progress);
-    assert!(matches!(result, Err(Error::Cancelled)));
+    assert!(matches!(result, Err(Error::Canceled)));
 }

@@ -2,9 +2,10 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use proptest::test_runner::{Config, RngSeed};
-use recommendable_core::Progress;
 use recommendable_core::dataset::{Builder, Dataset, Duplicates, Rating, Side};
 use recommendable_core::keys::Key;
+use recommendable_core::similarity::{Metric, Missing, Options};
+use recommendable_core::{Progress, Simd};
 
 /// A row for each user and a column for each item.
 pub type Matrix = Vec<Vec<Option<f64>>>;
@@ -52,4 +53,21 @@ pub fn transposed(matrix: &Matrix) -> Matrix {
 
 pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn plain(metric: Metric, missing: Missing) -> Options {
+    let simd = Simd::available()[0];
+    Options {
+        metric,
+        missing,
+        min_overlap: 1,
+        shrinkage: 0.0,
+        min_score: -1.5,
+        neighbors: 100,
+        simd,
+        memory_limit: Default::default(),
+        head: None,
+        scale: None,
+        eligible: None,
+    }
 }
