@@ -33,7 +33,7 @@ module Recommendable
         entity = entity_of(record.class)
         part = part_of(entity, :clusters)
         target = target_of(record)
-        members = from_store(target, part) { |store| fellow_members(store, part, entity.key_of(record)) }
+        members = from_store(target, part) { |store| fellow_members(store, part, entity, record) }
         clusters(members.to_h, entity, visible(target, entity, entity.similar_part, record)).first
       end
 
@@ -68,9 +68,10 @@ module Recommendable
       end
 
       # Returns { number => packed members } for the cluster of one record.
-      def fellow_members(store, part, key)
+      def fellow_members(store, part, entity, record)
         store.consistently do |token|
-          numbers = store.lists.fetch(part, [*key], token:).values.flat_map { |list| Native.unpack1(list) }
+          assignments = store.lists.fetch(part, [*entity.key_of(record)], token:).values
+          numbers = assignments.flat_map { |list| Relation::Ranking.unpack(list, entity).keys }
           store.lists.fetch(Store::ListRows.members(part), numbers, token:).presence
         end
       end
