@@ -48,7 +48,7 @@ RSpec.describe "Native memory" do
       end
       puts alive.max
     RUBY
-    lib = File.expand_path("../lib", __dir__)
+    lib = "#{App::ROOT}/lib"
     output, status = Open3.capture2e(RbConfig.ruby, "-I", lib, "-r", "recommendable", "-e", script)
 
     expect(status).to be_success, output

@@ -7,7 +7,7 @@ if ENV["GC_STRESS"]
   MINOR_ONLY = 0x01
 
   native = Recommendable::Native
-  classes = native.constants.map { native.const_get(_1) }.grep(Class)
+  classes = native.constants.map { native.const_get(_1) }.grep(Module)
   [native.singleton_class, *classes, *classes.map(&:singleton_class)].each do |owner|
     stressed = Module.new
     owner.instance_methods(false).each do |name|

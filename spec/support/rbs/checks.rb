@@ -12,8 +12,9 @@ require "recommendable"
 module Recommendable
   module Native
     constants.grep(/[a-z]/).each do |name|
+      keyword = const_get(name).is_a?(Class) ? "class" : "module"
       module_eval <<~RUBY, __FILE__, __LINE__ + 1
-        class #{name}; end # class Lists; end
+        #{keyword} #{name}; end # class Lists; end
       RUBY
     end
   end
