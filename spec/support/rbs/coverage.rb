@@ -13,6 +13,8 @@ ROOT = File.expand_path("../../..", __dir__)
 
 def modules(outer)
   inner = outer.constants(false).map { outer.const_get(_1) }.grep(Module).select { _1.name.start_with?("#{outer}::") }
+  # Rails makes this one for each controller.
+  inner.reject! { _1.name.end_with?("::HelperMethods") }
   [outer, *inner.flat_map { modules(_1) }]
 end
 
