@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # Finds the adapter for a connection. Adapters hold all that differs between the databases.
+  # Finds the adapter for a connection. Adapters hold what differs between the supported databases.
   module Database
     class << self
       # For writing SQL. Statements are run on a connection that is held meanwhile.

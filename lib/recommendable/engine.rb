@@ -3,7 +3,8 @@
 module Recommendable
   # mount Recommendable::Engine, at: "/recommendable"
   #
-  # A plain Rack app, so that none of the dashboard is loaded before its first request.
+  # It is mounted like a Rails engine, but is a plain Rack app, so that
+  # none of the dashboard is loaded before its first request.
   module Engine
     # Other paths are left to the app's later routes.
     def self.call(env)

@@ -56,7 +56,7 @@ module Recommendable
         def define(definition, model, on_record:, on_class:)
           model.include(Relation::ScoreReaders)
           { model => on_record, model.singleton_class => on_class }.each do |owner, operations|
-            Dispatch.offer(definition, owner, operations)
+            Router.offer(definition, owner, operations)
             owner.include(Methods.new(operations.keys))
           end
         end

@@ -11,7 +11,7 @@ module Recommendable
             # A column or an association of the same name keeps its meaning.
             return super(*arguments, **keywords, &block) if defined?(super)
 
-            Dispatch.call(self, name, *arguments, **keywords)
+            Router.call(self, name, *arguments, **keywords)
           end
         end
       end

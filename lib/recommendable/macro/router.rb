@@ -3,7 +3,7 @@
 module Recommendable
   module Macro
     # Finds the recommender that a method's call is meant for, where several share its name.
-    module Dispatch
+    module Router
       # One recommender's read, for one name on one class.
       Offer = Struct.new(:definition, :operation, :owner)
 
