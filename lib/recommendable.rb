@@ -8,11 +8,7 @@ require_relative "recommendable/extension"
 
 # Zeitwerk would make these folders' modules from within Kernel#require, which Bundler may replace later.
 module Recommendable
-  module Fitting; end
-  module SqlEngine; end
-  module Relation; end
-  module Operations; end
-  module Dashboard; end
+  %i[Fitting SqlEngine Relation Operations Dashboard].each { |name| const_set(name, Module.new) }
 end
 
 loader = Zeitwerk::Loader.for_gem(warn_on_extra_files: false)

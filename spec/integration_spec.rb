@@ -50,32 +50,5 @@ RSpec.describe "What an app builds on" do
         expect(Recommendable.status).to be_empty
       end
     end
-
-    describe Recommendable::TestHelper do
-      include described_class
-
-      it "stubs lists as relations with scores, with no build" do
-        stub_similar_items book(1), [book(3), book(2)]
-        stub_similar_users user(1), { user(3) => 0.4 }
-        stub_recommended_items user(1), [book(3), book(2)]
-        stub_popular_items Book, [book(2)]
-        expect([book(1).similar_books.where.not(id: 0).ids, scored(user(1).similar_users)]).to eq([[3, 2], [[3, 0.4]]])
-        expect([user(1).recommended_books(exclude: 3).ids, Book.popular_items.ids, book(2).similar_books.ids])
-          .to eq([[2], [2], []])
-      end
-
-      it "stubs predictions" do
-        stub_predicted_ratings user(1), { book(2) => 4.5 }
-        expect([user(1).predicted_rating(book(2)), user(1).predicted_ratings([book(2)])])
-          .to eq([4.5, { book(2) => 4.5 }])
-      end
-
-      2.times do |round|
-        it "forgets its stubs, round #{round}" do
-          expect(book(1).similar_books).to be_empty
-          stub_similar_items book(1), [book(2)]
-        end
-      end
-    end
   end
 end

@@ -112,6 +112,7 @@ module Recommendable
         half_life: option(Rule::DURATION),
         position: option(Rule::NAME),
         list: option(Rule::NAME),
+        item: option({ "Arel.sql(...)" => String }),
         from: option(Rule::NAME)
       },
       file: {

@@ -5,7 +5,7 @@ module Recommendable
   module Reads
     READERS = {
       Similar => %i[similar_items similar_users similar_items_for item_similarity user_similarity],
-      Recommendations => %i[recommended_items recommended_for popular_items explain_recommendation],
+      Recommendations => %i[recommended_items recommended_for popular_items ranked_for explain_recommendation],
       Predictions => %i[predicted_rating predicted_ratings likely_to_like?],
       Tastes => %i[taste_vector taste_vectors taste_cluster taste_clusters]
     }.flat_map { |reader, operations| operations.product([reader]) }.to_h.freeze
@@ -14,7 +14,7 @@ module Recommendable
     def self.call(definition, operation, receiver, *arguments, tenant: nil, **keywords)
       payload = { recommender: definition.name, operation: }
       ActiveSupport::Notifications.instrument("read.recommendable", payload) do
-        reader = READERS.fetch(operation).new(definition, tenant)
+        reader = READERS.fetch(operation).new(definition, operation, tenant)
         reader.public_send(operation, receiver, *arguments, **keywords)
       end
     end

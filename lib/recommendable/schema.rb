@@ -28,7 +28,7 @@ module Recommendable
     # One for each signal.
     def chains
       @chains ||= explaining do
-        chains = definition.signals.map { |signal| Chain.new(definition.model, signal) }
+        chains = definition.signals.map { |signal| Chain.new(definition.model, signal, item_model) }
         check_ends(chains)
         chains
       end
@@ -50,7 +50,10 @@ module Recommendable
       return definition.model if definition.content_alone?
 
       @item_model ||= explaining do
-        Associations.target_model(Associations.through(definition.model, definition.signals.first))
+        signal = definition.signals.reject(&:item).first
+        next Associations.named_model(definition.model, definition.association) unless signal
+
+        Associations.target_model(Associations.through(definition.model, signal))
       end
     end
 
@@ -84,8 +87,10 @@ module Recommendable
       chains.flat_map(&:steps) + reflections.flat_map(&:chain)
     end
 
+    def models = [definition.model, item_model, *steps.reverse.map(&:klass)]
+
     # Whether one statement can reach the users, the items and the ratings.
-    def joinable? = [definition.model, *steps.map(&:klass)].map(&:connection_pool).uniq.one?
+    def joinable? = models.map(&:connection_pool).uniq.one?
 
     def require_joinable(option)
       return if joinable?
@@ -94,8 +99,6 @@ module Recommendable
     end
 
     private
-
-    def models = [definition.model, item_model, *steps.reverse.map(&:klass)]
 
     def check_ends(chains)
       ends = chains.map { |chain| "#{chain.users} to #{chain.items}" }.uniq

@@ -3,60 +3,79 @@
 require "recommendable"
 
 module Recommendable
-  # Include it in an app's tests to say what the lists are. Stubs last until the end of the test.
+  # Include it in an app's tests to say what each read gives. Stubs last until the end of the test.
   #
-  # A list is an Array of records, or a Hash of records and scores, and is read as the usual relation.
+  # A list is an Array of records, or a Hash of records and scores, and is read as the usual relation. Each
+  # stub takes +by:+, and raises for a subject or a record that no recommender would take or give.
   module TestHelper
-    STUBS = Concurrent::Map.new
-
     # Answers reads from the stubs. Only an app that includes the helper pays for the lookup.
     module StubbedReads
       def call(definition, operation, receiver, *arguments, **keywords)
-        stub = STUBS[[operation, receiver]]
-        stub&.call(definition, *arguments, **keywords) || super
+        Reader.new(definition, operation, keywords[:tenant]).answer(receiver, arguments, keywords) { super }
       end
     end
 
     def self.included(base)
       Reads.singleton_class.prepend(StubbedReads)
-      base.after { STUBS.clear } if base.respond_to?(:after)
+      base.after { Stubs.clear } if base.respond_to?(:after)
     end
 
     def after_teardown
-      STUBS.clear
+      Stubs.clear
       super
     end
 
-    def stub_similar_items(item, list) = stub_list(:similar_items, item, list, :similar_score)
+    # This answers similar_items_for too.
+    def stub_similar_items(item, list, by: nil) = Stubs.list(:similar_items, item, list, by:)
 
-    def stub_similar_users(user, list) = stub_list(:similar_users, user, list, :similar_score)
+    def stub_similar_users(user, list, by: nil) = Stubs.list(:similar_users, user, list, by:)
 
-    def stub_recommended_items(user, list) = stub_list(:recommended_items, user, list, :recommendation_score)
+    # This answers recommended_items_for and ranked_for too.
+    def stub_recommended_items(user, list, by: nil) = Stubs.list(:recommended_items, user, list, by:)
 
-    def stub_popular_items(model, list) = stub_list(:popular_items, model, list, :recommendation_score)
+    def stub_repeat_items(user, list, by: nil) = Stubs.list(:repeat_items, user, list, by:)
 
-    # Takes { item => rating }.
-    def stub_predicted_ratings(user, ratings)
-      STUBS[[:predicted_rating, user]] = ->(_definition, item, **) { ratings[item] }
-      STUBS[[:predicted_ratings, user]] = ->(_definition, items, **) { items.index_with(&ratings) }
+    def stub_popular_items(model, list, by: nil) = Stubs.list(:popular_items, model, list, by:)
+
+    def stub_trending_items(model, list, by: nil) = Stubs.list(:trending_items, model, list, by:)
+
+    # Takes the items of a cart, in any order, or their class for any cart.
+    def stub_recommended_for(cart, list, by: nil)
+      return Stubs.list(:recommended_for, cart, list, by:) if cart.is_a?(Class)
+
+      cart = Array.wrap(cart)
+      Stubs.list(:recommended_for, cart.first.class, list, by:, about: cart)
     end
 
-    private
+    # Takes { own item => share }. This answers explain_recommendations too.
+    def stub_explanation(user, item, shares, by: nil)
+      Stubs.value(:explain_recommendation, user, shares, by:, about: [item], records: shares.keys)
+    end
 
-    def falling_scores(records) = records.each.with_index(1).to_h { |record, place| [record, 1.0 / place] }
+    def stub_trend_share(user, item, share, by: nil) = Stubs.value(:trend_share, user, share, by:, about: [item])
 
-    def stub_list(operation, subject, list, score_name)
-      scores = list.is_a?(Hash) ? list : falling_scores(list)
+    # Takes { item => rating }.
+    def stub_predicted_ratings(user, ratings, by: nil)
+      Stubs.value(:predicted_ratings, user, ratings, by:, records: ratings.keys)
+    end
 
-      STUBS[[operation, subject]] = lambda do |definition, among: nil, exclude: nil, **|
-        entity = Schema.of(definition).entity(Options::Parts.side(operation))
-        next unless scores.keys.all?(entity.model)
+    # The user is likely to like these items, and no others.
+    def stub_likely_to_like(user, items, by: nil) = Stubs.value(:likely_to_like?, user, items, by:, records: items)
 
-        scope = entity.model.default_scoped.where.not(entity.key => entity.keys_of(exclude))
-        scope = entity.narrow(scope, among) if among
-        ranking = Relation::Ranking.new(entity.keys_of(scores.keys), scores.values, entity, score_name)
-        ranking.relation(scope, definition.settings.limit)
+    def stub_similarity(record, other, score, by: nil)
+      [record, other].permutation.each do |one, another|
+        Stubs.value(%i[item_similarity user_similarity], one, score, by:, about: [another])
       end
+    end
+
+    # Takes { record => vector }. This answers taste_vector too.
+    def stub_taste_vectors(model, vectors, by: nil)
+      Stubs.value(:taste_vectors, model, vectors, by:, records: vectors.keys)
+    end
+
+    # Takes the members of each cluster. This answers taste_cluster too.
+    def stub_taste_clusters(model, clusters, by: nil)
+      Stubs.value(:taste_clusters, model, clusters, by:, records: clusters.flatten)
     end
   end
 end

@@ -49,19 +49,31 @@ RSpec.describe "The contract with ActiveRecord" do
       expect(%i[default other].map { internals.connected_on?(Book, _1) }).to eq([true, false])
     end
 
-    it "calls the hooks of a relation, and writes a lazy join only for a query" do
+    it "keeps only a relation's conditions, and names their columns" do
+      relation = Book.where(id: 2..).where(title: nil).order(:id).limit(1).joins(:ratings)
+      expect(internals.conditions(relation, joins: []).ids.sort).to eq([2, 3])
+      expect(internals.attributes_in(relation).map(&:name)).to eq(%w[id title])
+    end
+
+    it "calls the hooks of a relation, and leaves a lazy join for them to write" do
       calls = []
       hooks = Module.new { include Recommendable::RelationHooks }
       hooks.define_method(:limit_changed) { calls << :limit }
-      hooks.define_method(:finish_arel) { |arel| arel.tap { calls << :arel } }
+      hooks.define_method(:order_changed) { calls << :order }
+      hooks.define_method(:settled) { tap { calls << :settled } }
       hooks.define_method(:load_list) { |_on_record, &usual| usual.call.reverse }
-      subject = Object.new
-      subject.define_singleton_method(:join_sql) { "JOIN users ON users.id = books.id".tap { calls << :join } }
+      hooks.define_method(:finish_arel) do |arel|
+        calls << :arel
+        written = Arel::Nodes::StringJoin.new(Arel.sql("JOIN users ON users.id = books.id"))
+        arel.tap { _1.join_sources.map! { |join| join.is_a?(Recommendable::LazyJoin) ? written : join } }
+      end
 
-      join = Recommendable::LazyJoin.new(subject)
+      join = Recommendable::LazyJoin.new(Object.new, User.arel_table)
       relation = internals.extend_relation(Book.all, hooks, join:, order: Book.arel_table[:id].asc, limit: 3).limit(2)
       expect(calls).to eq([:limit])
-      expect([relation.map(&:id), calls.uniq.sort]).to eq([[2, 1], %i[arel join limit]])
+      expect([relation.map(&:id), calls.uniq]).to eq([[2, 1], %i[limit arel]])
+      expect(relation.reverse_order.eager_load(:ratings).map(&:id)).to eq([2, 3])
+      expect(calls.uniq).to eq(%i[limit arel order settled])
     end
   end
 end

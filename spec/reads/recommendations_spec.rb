@@ -119,7 +119,7 @@ RSpec.describe "Recommendations" do
       Book.where(id: 2600).update_all(genre: "horror")
       Recommendable.recompute
       Book.create!(id: 9000, genre: "horror")
-      expect(user(3).recommended_books.where(genre: "horror")).to be_empty
+      expect(user(3).recommended_books.where(genre: "horror").ids).to eq([2600])
       expect(user(3).recommended_books(among: Book.where(genre: "horror")).ids).to eq([2600, 9000])
       expect(user(3).recommended_books(among: Book.where(id: 3..)).first(2).map(&:id)).to eq([3, 4])
       add Book, 3000..5100

@@ -90,7 +90,7 @@ RSpec.describe "Similar items and users" do
       library
       add Book, [1]
       CreateRecommendableTables.migrate(:down)
-      [-> { book(1).similar_books }, -> { Recommendable.recompute }, -> { Recommendable.status }].each do |call|
+      [-> { book(1).similar_books.load }, -> { Recommendable.recompute }, -> { Recommendable.status }].each do |call|
         expect(&call).to raise_error(Recommendable::NotInstalledError, /generate recommendable:install/)
       end
     end

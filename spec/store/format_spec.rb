@@ -13,8 +13,8 @@ RSpec.describe "The stored format" do
 
   on_databases do
     {
-      similar_items: -> { book(1).similar_books }, recommendations: -> { user(1).recommended_books },
-      shelf_0: -> { user(1).recommended_books }, predictions: -> { user(1).predicted_rating(1) }
+      similar_items: -> { book(1).similar_books.load }, recommendations: -> { user(1).recommended_books.load },
+      shelf_0: -> { user(1).recommended_books.load }, predictions: -> { user(1).predicted_rating(1) }
     }.each do |kind, read|
       context "with #{kind}" do
         before do

@@ -2,7 +2,8 @@
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, function, prelude::*};
 use recommendable_core::evaluation::{self, PredictionErrors, RankingQuality};
-use recommendable_core::{Simd, dataset, embedding, format};
+use recommendable_core::keys::OwnedKey;
+use recommendable_core::{Simd, dataset, embedding, format, ranking};
 
 use crate::dataset::Dataset;
 use crate::helpers::errors::guarded;
@@ -16,6 +17,7 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
     native.define_singleton_method("simd_paths", function!(simd_paths, 0))?;
     native.define_singleton_method("unpack", function!(unpack, 1))?;
+    native.define_singleton_method("vary", function!(vary, 3))?;
     native.define_singleton_method("layout", function!(layout, 1))?;
     native.define_singleton_method("ranking_quality", function!(ranking_quality, 4))?;
     native.define_singleton_method("prediction_errors", function!(prediction_errors, 4))
@@ -30,6 +32,14 @@ fn unpack(ruby: &Ruby, packed: RString) -> Result<(RArray, RArray), Error> {
     let packed = convert::bytes(packed);
     let list = guarded(ruby, || format::list::unpack(&packed))?;
     Ok(convert::ids_and_scores(ruby, list.iter().map(|(key, score)| (key.key(), *score))))
+}
+
+/// The positions of the ids in their new order.
+fn vary(ruby: &Ruby, ids: RArray, seed: RString, is_complete: bool) -> Result<Vec<usize>, Error> {
+    let keys = convert::keys(ruby, ids)?;
+    let keys: Vec<_> = keys.iter().map(OwnedKey::key).collect();
+    let seed = convert::bytes(seed);
+    guarded(ruby, || Ok(ranking::vary(&keys, &seed, is_complete)))
 }
 
 /// `[[x, y], ...]`

@@ -83,6 +83,7 @@ impl ScoredItems {
             exclude: exclude.iter().map(OwnedKey::key).collect(),
             include_seen: options.get("include_seen")?,
             fallback: options.get("fallback")?,
+            rated_only: options.get("rated_only")?,
         };
         let list = guarded(ruby, || Ok(ranker.rank(&scoring.history, scoring.scored_items(), &request)))?;
         Ok(convert::ids_and_scores(ruby, list.into_iter()))

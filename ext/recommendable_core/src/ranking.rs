@@ -13,6 +13,7 @@ mod options;
 mod ranker;
 mod scorer;
 mod selection;
+mod variation;
 
 pub use counted::Counted;
 pub use list_source::{FittedLists, ListKind, ListSource};
@@ -20,3 +21,4 @@ pub(crate) use method::Method;
 pub use options::{Algorithm, Options};
 pub use ranker::{Fitted, Ranker};
 pub use selection::{Request, ScoredItems};
+pub use variation::vary;

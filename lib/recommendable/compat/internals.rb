@@ -29,6 +29,9 @@ module Recommendable
         Arel.fetch_attribute(condition) { |attribute| attribute.name.to_s == column } || false
       end
 
+      # The columns that a relation's conditions are about, apart from those in raw SQL.
+      def attributes_in(relation) = relation.where_clause.extract_attributes
+
       # The same condition, in a form that merge and rewhere cannot replace with another on its column.
       def sealed(condition) = Arel::Nodes::NamedFunction.new("", [condition])
 
@@ -55,6 +58,12 @@ module Recommendable
         return plain unless relation.eager_loading?
 
         plain.left_outer_joins(relation.includes_values | relation.eager_load_values)
+      end
+
+      # A plain relation with only what decides which rows another has, and these +joins+ in place of its own.
+      def conditions(relation, joins:)
+        values = relation.values.slice(:where, :left_outer_joins, :from, :includes, :eager_load, :references, :with)
+        relation.klass.unscoped.send(:relation_with, { **values, joins: })
       end
 
       # A relation for use inside IN, where MySQL takes a LIMIT only one level down.

@@ -1,16 +1,15 @@
 # frozen_string_literal: true
 
 module Recommendable
-  # A join whose SQL is written only when a query needs it. Its +subject+ gives that as +join_sql+.
-  class LazyJoin < Arel::Nodes::StringJoin
+  # Holds the place of a join whose rows are only known when a query needs them. To ActiveRecord and to
+  # other gems it looks like any join to a table.
+  class LazyJoin < Arel::Nodes::InnerJoin
     attr_reader :subject
 
-    def initialize(subject)
-      super(nil)
+    def initialize(subject, table)
+      super(table, nil)
       @subject = subject
     end
-
-    def left = @left ||= Arel.sql(subject.join_sql)
 
     def hash = subject.hash
 

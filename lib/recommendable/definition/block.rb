@@ -5,7 +5,7 @@ module Recommendable
     # What can be said in the macro's block: where ratings come from, and what the items' content is.
     class Block
       WORDS = %i[comparisons dislikes levenshtein likes rankings signal tags text].freeze
-      OPINION_OPTIONS = %i[through scope timestamp weight].freeze
+      OPINION_OPTIONS = %i[through item scope timestamp weight].freeze
       MOST_FIELDS = 100
 
       attr_reader :signals, :content
@@ -31,7 +31,7 @@ module Recommendable
         { rows:, winner:, loser: }.each do |name, association|
           Options::Rule.check(name, association, Options::Rule::NAME)
         end
-        Options.check(options, :association, :signal, only: OPINION_OPTIONS - [:through])
+        Options.check(options, :association, :signal, only: OPINION_OPTIONS - %i[through item])
 
         { likes: winner, dislikes: loser }.each do |rule, source|
           association = :"recommendable_#{rows}_#{source}"

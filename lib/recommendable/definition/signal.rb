@@ -11,6 +11,9 @@ module Recommendable
 
       def half_life = options[:half_life]
 
+      # The SQL for the item's key, where no association leads to the items.
+      def item = options[:item]
+
       def scope = options[:scope]
     end
   end

@@ -30,7 +30,7 @@ module Recommendable
         }
       end
 
-      def on_item_class = plain(:similar_items_for, :recommended_for, :popular_items, *TASTES)
+      def on_item_class = plain(:similar_items_for, :recommended_for, :popular_items, :ranked_for, *TASTES)
 
       private
 

@@ -4,8 +4,22 @@ module Recommendable
   module Macro
     # Finds the recommender that a method's call is meant for, where several share its name.
     module Router
+      # The part of a build without which a read has nothing to give, or little.
+      PARTS = {
+        /similar_items|item_similarity/ => %i[similar_items],
+        /similar_users|user_similarity/ => %i[similar_users],
+        /predicted|likely/ => %i[predictions],
+        /taste_vector/ => Options::Parts::VECTORS,
+        /taste_cluster/ => Options::Parts::CLUSTERS,
+        // => %i[recommendations]
+      }.freeze
+
       # One recommender's read, for one name on one class.
-      Offer = Struct.new(:definition, :operation, :owner)
+      Offer = Struct.new(:definition, :operation, :owner) do
+        def built? = definition.parts.intersect?(PARTS.find { |pattern, _parts| operation.match?(pattern) }.last)
+
+        def unnamed? = definition.settings.as.nil?
+      end
 
       @offers = {}.freeze
       @lock = Mutex.new
@@ -25,6 +39,12 @@ module Recommendable
           Reads.call(offer.definition, offer.operation, receiver, *arguments, **keywords)
         end
 
+        # What a receiver is offered of some operations, under any name.
+        def offers_to(receiver, operations, by:)
+          offers = declared(@offers.values.flatten).select { |offer| receiver.is_a?(offer.owner) }
+          called(offers.select { |offer| operations.include?(offer.operation) }.uniq, by)
+        end
+
         private
 
         def declared(offers)
@@ -32,9 +52,14 @@ module Recommendable
           offers.select { |offer| definitions.include?(offer.definition) }
         end
 
+        def called(offers, by) = by ? offers.select { |offer| offer.definition.called?(by) } : offers
+
         def choose(offers, name, by)
-          fitting = by ? offers.select { |offer| offer.definition.called?(by) } : offers
-          fitting = fitting.reject { |offer| offer.definition.settings.as }.presence || fitting
+          fitting = called(offers, by)
+          return fitting.first if fitting.one?
+
+          fitting = fitting.select(&:built?).presence || fitting
+          fitting = fitting.select(&:unnamed?).presence || fitting
           return fitting.first if fitting.one?
           raise OptionError, "#{name} has no recommender any more" if offers.empty?
 

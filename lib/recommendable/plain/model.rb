@@ -51,7 +51,7 @@ module Recommendable
       request = Options.with_defaults(Options.check(options, :request), :request)
       among = request[:among] && ids(:among, request[:among])
       exclude = ids(:exclude, request[:exclude] || [])
-      scored_items.rank(request.merge(limit:, among:, exclude:)).transpose
+      scored_items.rank(request.merge(limit:, among:, exclude:, rated_only: false)).transpose
     ensure
       scored_items.release
     end

@@ -4,30 +4,33 @@ module Recommendable
   module Reads
     # Recommendations, which are scored when they are read, from the user's ratings as they are now.
     class Recommendations < Reader
-      def recommended_items(user, **request)
+      def recommended_items(user, **options)
         target = target_of(user)
-        shortlist = shortlist(target, items.model.default_scoped, user, request)
-        # Where users are also the items, nobody is suggested to themselves.
-        shortlist.exclude(user) if user.is_a?(items.model)
-
-        recommend(target, shortlist) do |served|
-          score(target, served, history(target, user, served.build), user: users.key_of(user))
-        end
+        recommend(target, items.model.default_scoped, user, options) { |served| score_user(target, served, user) }
       end
 
-      def recommended_for(model, given, **request)
+      def recommended_for(model, given, **options)
         given = Array.wrap(given)
         target = target_of(given.grep(ActiveRecord::Base).first)
         keys = items.keys_of(given)
 
-        recommend(target, shortlist(target, model.all, nil, request)) do |served|
+        recommend(target, model.all, nil, options) do |served|
           score(target, served, Native::History.of_items(keys), keys:)
         end
       end
 
-      def popular_items(model, **request)
-        target = target_of(nil)
-        recommend(target, shortlist(target, model.all, nil, request)) { |served| served.model.popular }
+      def popular_items(model, **options)
+        recommend(target_of(nil), model.all, nil, options) { |served| served.model.popular }
+      end
+
+      # The scope is the app's own choice, so candidates: has no say in it.
+      def ranked_for(model, user, **options)
+        require_part(:recommendations)
+        Options::Rule.check(:user, user, { "a #{definition.model}" => definition.model, "nil" => nil })
+        target = target_of(user)
+        sorted(target, model.all, user, options) do |request|
+          ranker(target, request.to_native) { |served| score_user(target, served, user) }
+        end
       end
 
       def explain_recommendation(user, item)
@@ -40,22 +43,37 @@ module Recommendable
 
       private
 
-      def shortlist(target, base, subject, request)
-        scope = visible(target, items, :recommended_items, subject, base:)
-        built = tenancy.narrow(items.model.default_scoped, target.tenant)
-        Shortlist.new(items, scope:, built:, limit: settings.limit, request:)
+      # The block scores the items, once the list is loaded.
+      def recommend(target, base, user, options, &score)
+        require_part(:recommendations)
+        request = Request.new(items, options)
+        scope = request.narrow(visible(target, items, :recommended_items, user, base:))
+
+        list(target, recommendation_table, scope, user) do
+          # Where users are also the items, nobody is suggested to themselves.
+          own = user.is_a?(items.model) ? [items.key_of(user)] : []
+          ranker(target, request.to_native(also_exclude: own), unrated: narrowed?(target, scope), &score)
+        end
       end
 
-      # The block scores the items.
-      def recommend(target, shortlist, &score)
-        scored_items = serve(target, :recommendations, &score)
+      # Whether a scope is narrower than the one that the build was made from.
+      def narrowed?(target, scope)
+        built = tenancy.narrow(items.model.default_scoped, target.tenant)
+        scope.klass != built.klass || scope.values != built.values
+      end
+
+      def ranker(target, request, unrated: false)
+        shortlist = ->(served) { Shortlist.new(yield(served), request, build: served.build, unrated:) }
+        found = serve(target, :recommendations, &shortlist)
         # Friends are counted from the rows, and need a build only for the filler.
-        if scored_items.nil? && settings.friends_of_friends?
-          scored_items = yield Store::Models::Served.new(model: Native::Ranker.empty)
-        end
-        shortlist.relation(scored_items)
-      ensure
-        scored_items&.release
+        found ||= shortlist.call(Store::Models::Served.new(model: Native::Ranker.empty)) if settings.friends_of_friends?
+        found || Relation::Ranking.new
+      end
+
+      def score_user(target, served, user)
+        return score(target, served, Native::History.of_items([]), keys: []) unless user
+
+        score(target, served, history(target, user, served.build), user: users.key_of(user))
       end
 
       def score(target, served, history, **whose_friends)

@@ -7,38 +7,62 @@ module Recommendable
       # A smaller build is soon outgrown, and its rows are quick to read.
       SETTLED_RATINGS = 1000
 
-      def similar_items(item, **options) = list(items, item, **options)
+      def similar_items(item, **options) = similar(items, item, **options)
 
-      def similar_users(user, **options) = list(users, user, **options)
+      def similar_users(user, **options) = similar(users, user, **options)
 
       def item_similarity(item, other) = similarity(items, item, other)
 
       def user_similarity(user, other) = similarity(users, user, other)
 
-      def similar_items_for(model, given, limit: settings.limit)
+      def similar_items_for(model, given, limit: settings.limit, **options)
         Options.check({ limit: }, :output)
-        given = given.to_a
-        given.each { |item| Options::Rule.check(:items, item, { "#{items.model} records" => items.model }) }
-
-        lists = given.group_by { |item| tenancy.of(item, @tenant) }.flat_map do |tenant, group|
-          target = Target.new(definition, tenant)
-          scopes = group.map { |item| visible(target, items, :similar_items, item, base: model.all) }
-          group.zip(Relation::ManyRankings.load(stored_rankings(target, items, group), scopes, limit))
+        request = request(items, options)
+        each_batch(items, given) do |target, group|
+          scopes = group.index_with { |item| request.narrow(visible(target, items, :similar_items, item, base: model.all)) }
+          rankers = group.zip(rankers(target, group, stored_rankings(target, items, group), request)).to_h
+          many_lists(target, scopes, :similar_score, limit) do |subjects, count, among|
+            subjects.map { |item| rankers[item].best(count, among:) }
+          end
         end
-        lists.to_h.slice(*given)
       end
 
       private
 
-      def list(entity, subject, live: false)
+      def similar(entity, subject, live: false, **options)
         Options::Rule.check(:live, live, Options::Rule::BOOLEAN)
+        require_part(entity.similar_part) unless live
+        request = request(entity, options)
         target = target_of(subject)
-        ranking = if live
-                    live_ranking(target, entity, subject)
-                  else
-                    stored_rankings(target, entity, [subject]).first
-                  end
-        ranking.relation(visible(target, entity, entity.similar_part, subject), settings.limit)
+        scope = request.narrow(visible(target, entity, entity.similar_part, subject))
+        table = Relation::ScoreTable.new(entity, :similar_score)
+
+        list(target, table, scope, subject, depth: request.fallback? ? depth : Float::INFINITY) do
+          rankings = live ? [live_ranking(target, entity, subject)] : stored_rankings(target, entity, [subject])
+          rankers(target, [subject], rankings, request).first
+        end
+      end
+
+      def request(entity, options)
+        request = Request.new(entity, options, only: %i[among exclude fallback], fallback: false)
+        return request unless request.fallback?
+        raise OptionError, "fallback: is for items, since no users are popular" if entity.side == :users
+
+        require_part(:recommendations)
+        request
+      end
+
+      def rankers(target, subjects, rankings, request)
+        rankings = rankings.map { |ranking| ranking.without(request.excluded) }
+        served = serve(target, :recommendations, &:itself) if request.fallback?
+        return rankings unless served
+
+        # The filler is what a visitor who has picked nothing is shown.
+        filler = served.model.scores(Native::History.of_items([]), &served.lists)
+        subjects.zip(rankings).map do |item, ranking|
+          others = request.to_native(also_exclude: [items.key_of(item), *ranking.keys])
+          Filled.new(ranking, Shortlist.new(filler, others, build: served.build))
+        end
       end
 
       def similarity(entity, subject, other)
@@ -51,16 +75,26 @@ module Recommendable
       end
 
       def stored_rankings(target, entity, subjects)
-        require_part(entity.similar_part)
+        part = entity.similar_part
+        require_part(part)
         keys = subjects.map { |subject| entity.key_of(subject) }
-        lists = fetch(target, entity.similar_part, keys.compact)
-        keys.map { |key| Relation::Ranking.unpack(lists[Store::ListRows.key(key)], entity) }
+        lists, build = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
+        keys.map { |key| Relation::Ranking.unpack(lists&.[](Store::ListRows.key(key)), build:) }
+      end
+
+      # Returns the lists and their build's token. That takes one more query, so only subscribers cause it.
+      def stored_lists(store, part, keys)
+        fetch = ->(token) { [store.lists.fetch(part, keys, token:), token] }
+        return store.consistently(&fetch) if Relation::Impression.wanted?
+
+        found = fetch.call(nil)
+        found if found.first.any?
       end
 
       def live_ranking(target, entity, subject)
         key = entity.key_of(subject)
         neighbors = key ? explaining { neighborhood(target, entity).neighbors(key) } : []
-        Relation::Ranking.new(neighbors.map(&:first), neighbors.map(&:last), entity, :similar_score)
+        Relation::Ranking.new(*neighbors.transpose)
       end
 
       def neighborhood(target, entity)

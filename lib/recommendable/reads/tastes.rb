@@ -5,11 +5,14 @@ module Recommendable
     # The stored vectors and clusters. Where users are also the items, they are taken as users.
     class Tastes < Reader
       VECTORS_AT_A_TIME = 500
+      NEAREST = 100
 
       def taste_vector(record)
         entity = entity_of(record.class)
-        lists = fetch(target_of(record), part_of(entity, :vectors), [*entity.key_of(record)])
-        entries(lists.values.first) if lists.any?
+        part = part_of(entity, :vectors)
+        key = entity.key_of(record)
+        list = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).values.first }
+        entries(list) if list
       end
 
       # Pairs of a key and a vector, for the records that still exist within the class's scope.
@@ -71,15 +74,18 @@ module Recommendable
       def fellow_members(store, part, entity, record)
         store.consistently do |token|
           assignments = store.lists.fetch(part, [*entity.key_of(record)], token:).values
-          numbers = assignments.flat_map { |list| Relation::Ranking.unpack(list, entity).keys }
+          numbers = assignments.flat_map { |list| Relation::Ranking.unpack(list).keys }
           store.lists.fetch(Store::ListRows.members(part), numbers, token:).presence
         end
       end
 
       def clusters(members, entity, scope)
+        table = Relation::ScoreTable.new(entity, :similar_score)
         members.transform_keys(&:to_i).sort.map do |number, list|
-          ranking = Relation::Ranking.unpack(list, entity)
-          Cluster.new(number, ranking.relation(scope, nil), ranking.head.relation(scope, nil))
+          ranking = Relation::Ranking.unpack(list)
+          all = Relation::Plan.new(table, scope) { ranking }
+          nearest = Relation::Plan.new(table, scope) { ranking.first(NEAREST) }
+          Cluster.new(number, all.relation, nearest.relation)
         end
       end
     end

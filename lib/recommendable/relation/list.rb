@@ -2,29 +2,31 @@
 
 module Recommendable
   module Relation
-    # Extends a relation that is joined to a ranking, so that its records get their scores.
+    # Extends a relation that has a Plan. Nothing is ranked until a query is written, when its limit, its
+    # offset and its conditions are known.
     module List
       include RelationHooks
 
-      # Under this name a query fetches the score, for records that may come without their key.
-      FETCHED_SCORE = "ranked_score"
+      # Skips a record once +count+ better ones have its value of +per+.
+      def at_most(count, per:) = replan(caps: [*plan.caps, Cap.new(count, per, plan.table.entity.model)])
 
-      # Notes the +scope+ that the list was made from, which holds until the list is changed.
-      def made_from(scope)
-        @default_limit = scope.limit_value.nil? && !limit_value.nil?
-        @untouched_scope = scope
-      end
+      # Lets records from further down take turns near the top. One seed always gives one order.
+      def varied(seed:) = replan(seed: Array.wrap(seed).to_param)
 
-      def initialize_copy(other)
-        super
-        @untouched_scope = nil
-      end
+      # Keeps only so many of the best, for another order to choose from.
+      def among_best(count) = replan(pool: Options::Rule.check(:among_best, count, 1..Float::INFINITY))
 
       # The default limit gives way to a larger number.
       def first(count = nil)
-        beyond_default = count && @default_limit && count > limit_value.to_i
-        beyond_default ? limit(count).to_a : super
+        count && default_limit? && count > limit_value ? limit(count).to_a : super
       end
+
+      # A paginator asks for count(:all), and then sets a limit of its own.
+      def count(column = nil)
+        column == :all && default_limit? ? unscope(:limit).count(:all) : super
+      end
+
+      def size = default_limit? && !loaded? ? limit(limit_value).size : super
 
       # ActiveRecord would go by the count and the latest update, which stay the same when one record
       # replaces another.
@@ -37,64 +39,73 @@ module Recommendable
 
       # Batches go by key, and would take the limit to mean the lowest keys.
       def in_batches(**options, &block)
-        return super unless limit_value || offset_value
+        list = settled
+        return super if list.equal?(self) && !limit_value && !offset_value
 
-        unscope(:limit, :offset, :order).where(primary_key => ids).in_batches(**options, &block)
+        list.unscope(:limit, :offset, :order).where(primary_key => list.ids).in_batches(**options, &block)
+      end
+
+      def reset
+        @rankings = nil
+        super
+      end
+
+      # A relation has several if lists were merged into it. The last one decides the order.
+      def plans = joins_values.grep(LazyJoin).map(&:subject)
+
+      # The ranking that each plan gives for this query.
+      def rankings
+        @rankings ||= begin
+          *merged, last = plans
+          found = merged.index_with { |other| Window.new(other.scope, other).ranking }
+          joins = found.to_h { |other, ranking| [other, other.table.join(ranking)] }
+          last ? found.merge(last => Window.new(self, last, joins).ranking) : found
+        end
+      end
+
+      # The same list with its rankings worked out, so that no later change to the query can change those.
+      def settled
+        return self if plans.all?(&:settled?)
+
+        with_plans { |plan| plan.settled(rankings.fetch(plan)) }
       end
 
       private
 
-      def limit_changed = @default_limit = false
+      def plan = plans.last || raise(OptionError, "this relation has lost its ranking, with its joins")
 
-      def all_rankings = joins_values.grep(LazyJoin).map(&:subject)
+      def replan(**changes)
+        changed = plan
+        with_plans { |other| other.equal?(changed) ? other.with(**changes) : other }
+      end
 
-      # A relation of another model may have merged a list in.
-      def rankings = all_rankings.select { |ranking| klass.base_class == ranking.entity.model.base_class }
+      def with_plans(&change)
+        list = clone
+        list.joins_values = changed_joins(&change)
+        list
+      end
+
+      def changed_joins = joins_values.map { |join| join.is_a?(LazyJoin) ? yield(join.subject).join : join }
+
+      def default_limit? = !@own_limit && !limit_value.nil? && limit_value == plans.last&.limit
+
+      def limit_changed = @own_limit = true
+
+      # The pool is noted now, since a paginator counts without the order.
+      def order_changed
+        last = plans.last
+        return if last.nil? || last.pool || [nil, last.order].include?(order_values.first)
+
+        self.joins_values = changed_joins { |other| other.equal?(last) ? other.with(pool: other.depth) : other }
+      end
 
       # The block loads the records in the usual way.
-      def load_list(on_record)
-        found = load_by_key(on_record) if @untouched_scope && !scheduled?
-        return found if found
-        return load_with_score(on_record) if may_lack_key?
-
-        records = yield
-        rankings.each { |ranking| ranking.attach(records) }
-        records
-      end
-
-      # An untouched list nearly always wants its first keys, which a plain lookup finds in half the time of
-      # the join. Returns nil if some are missing.
-      def load_by_key(on_record)
-        return if limit_value.nil? || @untouched_scope.values.except(:where, :order).any?
-
-        ranking = rankings.last
-        entity = ranking.entity
-        keys = ranking.keys.first(limit_value)
-        found = @untouched_scope.unscope(:order).where(entity.key => keys).load(&on_record)
-        records = found.index_by { |record| entity.key_of(record) }.values_at(*keys)
-        ranking.attach(records) if records.all?
-      end
-
-      # Rows that are distinct or grouped have no one score to fetch.
-      def may_lack_key?
-        return false if select_values.empty? || rankings.empty? || scheduled?
-        return false if distinct_value || group_values.any? || eager_loading?
-
-        select_values.exclude?(fetched_score)
-      end
-
-      def load_with_score(on_record)
-        records = select(fetched_score).load(&on_record).records
-        records.each do |record|
-          score = Internals.take_attribute(record, FETCHED_SCORE)
-          ScoreReaders.attach(record, rankings.last.score_name, score)
-        end
-      end
-
-      def fetched_score = rankings.last.score.as(FETCHED_SCORE)
+      def load_list(on_record, &usual) = plans.empty? ? yield : Loader.new(self, on_record).load(&usual)
 
       def finish_arel(arel)
-        RankedOrder.new(self, all_rankings.map(&:position)).apply(arel)
+        joins = rankings.to_h { |plan, ranking| [plan.join, plan.table.join(ranking)] }
+        arel.join_sources.map! { |join| join.is_a?(LazyJoin) ? joins.fetch(join) : join }
+        RankedOrder.new(self, plans.map { |plan| plan.table.position }).apply(arel)
         in_subquery = arel.limit && select_values.one?
         in_subquery && !Database.adapter_of(klass).limit_in_subquery? ? Internals.wrapped(arel) : arel
       end

@@ -2,60 +2,63 @@
 
 module Recommendable
   module Relation
-    # Keys in order with their scores, and the way from there to records.
+    # Keys in order, with their scores.
     class Ranking
       # For up to this many records, looking through the keys is quicker than indexing them.
       FEW = 100
 
       # Takes a stored list, or nil for none.
-      def self.unpack(packed, entity)
-        keys, scores = packed ? Native.unpack(packed) : [[], []]
-        new(keys, scores, entity, :similar_score)
-      end
+      def self.unpack(packed, build: nil) = packed ? new(*Native.unpack(packed), build:) : new(build:)
 
-      attr_reader :keys, :scores, :entity, :score_name
+      # +build+ is the cache version of the build that it came from.
+      attr_reader :keys, :scores, :build
 
-      def initialize(keys, scores, entity, score_name)
+      # One that is not +complete+ is only the start of a longer one.
+      def initialize(keys = [], scores = [], complete: true, build: nil)
         @keys = keys
         @scores = scores
-        @entity = entity
-        @score_name = score_name
+        @complete = complete
+        @build = build
       end
 
-      # The records of +scope+ in this order. The +limit+ applies unless the scope has its own.
-      def relation(scope, limit)
-        join = LazyJoin.new(self)
-        limit = scope.limit_value || limit
-        list = Internals.extend_relation(scope, List, join:, order: position.asc, limit:)
-        list.made_from(scope)
-        keys.empty? ? list.none : list
+      def complete? = @complete
+
+      def size = keys.size
+
+      # A ranking is the simplest ranker. It has nothing left to work out, and so gives all that it has.
+      def best(_count, **) = self
+
+      def first(count) = Ranking.new(keys.first(count), scores.first(count), build:)
+
+      def select = at(keys.each_index.select { |position| yield keys[position] })
+
+      def without(others)
+        others = others.to_set
+        others.empty? ? self : select { |key| others.exclude?(key) }
       end
 
-      def head = Ranking.new(keys.first(FEW), scores.first(FEW), entity, score_name)
+      # Of a ranking that goes on, this gives only the start that later keys could not change.
+      def varied(seed) = at(Native.vary(keys, seed, complete?))
 
-      def position = table[:ranked_position]
+      # Adds keys that are scored 0.
+      def filled(more, complete:) = Ranking.new(keys + more, scores + more.map { 0.0 }, complete:, build:)
 
-      def score = table[score_name]
-
-      def join_sql
-        adapter = Database.adapter_of(entity.model)
-        rows = adapter.ranking_table(keys, scores, entity.column, score_name)
-        "INNER JOIN #{rows} AS #{table.name} ON #{adapter.compile(entity.attribute.eq(table[:ranked_key]))}"
-      end
-
-      # Gives records their scores, and returns them.
-      def attach(records)
-        positions = keys.each_with_index.to_h if records.size > FEW
-        records.each do |record|
-          key = entity.key_of(record) if record.has_attribute?(entity.key)
+      # The score of each of some keys.
+      def scores_of(wanted)
+        positions = keys.each_with_index.to_h if wanted.size > FEW
+        wanted.map do |key|
           position = positions ? positions[key] : keys.index(key)
-          ScoreReaders.attach(record, score_name, position && scores[position])
+          position && scores[position]
         end
       end
 
       private
 
-      def table = Internals.table("#{score_name}s")
+      def at(positions)
+        chosen_keys = positions.map { |position| keys[position] }
+        chosen_scores = positions.map { |position| scores[position] }
+        Ranking.new(chosen_keys, chosen_scores, complete: complete?, build:)
+      end
     end
   end
 end

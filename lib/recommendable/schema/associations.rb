@@ -18,9 +18,28 @@ module Recommendable
           name = signal.association
           declare(model, name, signal.options) unless model.reflect_on_association(name)
           reflection = Internals.reflection(model, name)
-          return reflection if reflection.through_reflection?
+          unless reflection.through_reflection? || signal.item
+            raise OptionError, "#{name} must be a has_many :through or has_and_belongs_to_many association"
+          end
 
-          raise OptionError, "#{name} must be a has_many :through or has_and_belongs_to_many association"
+          reflection.check_validity!
+          reflection
+        rescue ActiveRecord::HasManyThroughSourceAssociationNotFoundError => e
+          raise OptionError, e.message
+        end
+
+        # The model that the macro's own association names, where every signal finds its items by SQL.
+        def named_model(model, name)
+          reflection = model.reflect_on_association(name)
+          found = reflection ? target_model(reflection) : name.to_s.classify.safe_constantize
+          found || raise(OptionError, "there is no model #{name.to_s.classify}, for item: to point at")
+        end
+
+        def check_key(model, name)
+          return if model.columns_hash.key?(name.to_s)
+
+          raise OptionError, "#{model.table_name} has no column #{name.to_s.inspect} to join by. Add it, or give " \
+                             "the association a foreign_key:.#{Wording.suggestion(name, model.column_names)}"
         end
 
         # A model that is not reloaded holds on to the classes that its associations first found.

@@ -17,17 +17,16 @@ module Recommendable
 
       attr_reader :signal, :users, :items
 
-      def initialize(model, signal)
+      # +item_model+ is for a signal whose association does not lead to the items.
+      def initialize(model, signal, item_model)
         @model = model
         @signal = signal
         @reflection = Associations.through(model, signal)
-        @reflection.check_validity!
         @models = steps.reverse.map(&:klass)
         check_through(signal.options[:through]&.to_sym)
 
-        item_key = pointed_at? ? steps.first.join_primary_key : @models.last.primary_key
         @users = Entity.new(:users, model, steps.last.join_foreign_key)
-        @items = Entity.new(:items, Associations.target_model(@reflection), item_key)
+        @items = signal.item ? Entity.new(:items, item_model, item_model.primary_key) : last_entity
       end
 
       # Returns the links, and all joins including those that scopes add. They are made afresh, since
@@ -41,16 +40,22 @@ module Recommendable
           previous = link.table
           link
         end
+        check_ties(links)
         check_extra_joins(joins - links.map(&:join))
         [links, joins]
       end
 
       # Whether the last table before the items holds their keys.
       def pointed_at?
+        return false if signal.item
+
         step = @reflection
         step = step.source_reflection while step.through_reflection?
         step.belongs_to?
       end
+
+      # Those of the links that are not the items' own table.
+      def before_items(links) = signal.item ? links : links[...-1]
 
       # From the items back to the users.
       def steps = @reflection.chain
@@ -67,6 +72,18 @@ module Recommendable
       def narrows_items? = @reflection.constraints.any?
 
       private
+
+      def last_entity
+        key = pointed_at? ? steps.first.join_primary_key : @models.last.primary_key
+        Entity.new(:items, Associations.target_model(@reflection), key)
+      end
+
+      def check_ties(links)
+        [@model, *@models].each_cons(2).zip(links) do |(earlier, model), link|
+          Associations.check_key(earlier, link.tie.right.name)
+          Associations.check_key(model, link.tie.left.name)
+        end
+      end
 
       def default_scopes
         @models.map do |model|

@@ -11,6 +11,9 @@ module Recommendable
 
       def initialize(side, model, key)
         Definition::Validation.refuse_composite_key(model) if key.is_a?(Array)
+        raise OptionError, "#{model.table_name} has no primary key, but users and items need one" unless key
+
+        Associations.check_key(model, key)
         @side = side
         @model = model
         @key = key.to_s
@@ -33,16 +36,16 @@ module Recommendable
 
       # Keys in SQL
 
-      # Their key, as it is held in some column. The types differ in a polymorphic table of string ids.
-      def expression(node = attribute, holder = column)
-        kind = if holder.type == :uuid
+      # Their key, as it is held in a column of some type. The types differ in a polymorphic table of string ids.
+      def expression(node = attribute, type = column.type)
+        kind = if type == :uuid
                  :uuid
                elsif integer?
-                 holder.type == :integer ? :integer : :digits
+                 type == :integer ? :integer : :digits
                else
                  :text
                end
-        Database::Expression.new(node, kind, holder.type)
+        Database::Expression.new(node, kind, type)
       end
 
       # Such an expression and their own key, in one type.
@@ -106,20 +109,20 @@ module Recommendable
         by_key.select { |key, _| records.key?(key) }.transform_keys(records)
       end
 
-      private
-
-      def cast(id)
-        Options::Rule.check(side, id, { "#{model.name} records" => model, "ids" => [Integer, String, nil] })
-        model.type_for_attribute(key).cast(id)
-      end
-
-      # Records are used as they are if they are loaded, and if selecting only their keys would upset the
-      # order of a DISTINCT.
+      # Whether the database is to be asked for the keys. Records are used as they are if they are loaded, and
+      # if selecting only their keys would upset the order of a DISTINCT.
       def query?(records)
         return false unless records.is_a?(ActiveRecord::Relation)
         return true unless records.klass <= model
 
         !records.loaded? && !(records.distinct_value && records.limit_value)
+      end
+
+      private
+
+      def cast(id)
+        Options::Rule.check(side, id, { "#{model.name} records" => model, "ids" => [Integer, String, nil] })
+        model.type_for_attribute(key).cast(id)
       end
 
       # A relation of another model has to select the keys itself.

@@ -15,7 +15,7 @@ module Recommendable
         @ratings = find_ratings(chain)
         @key = ratings.table[ratings.model.primary_key] if ratings.column(ratings.model.primary_key)
         @user = key_expression(chain.users, links.first.tie.left)
-        @item = key_expression(chain.items, item_key(chain))
+        @item = chain.signal.item ? sql_item(chain) : key_expression(chain.items, item_key(chain))
         @score = score_expression(@options[:score]) if @options[:score]
         @timestamp = find_timestamp(@options[:timestamp])
       end
@@ -51,6 +51,18 @@ module Recommendable
         nodes.any? { |node| [nil, link.table].include?(node.try(:relation)) }
       end
 
+      # Refuses a scope: with a condition on a column that the ratings' own table lacks.
+      def check_scope(scope)
+        own = ratings.model
+        attributes = Internals.attributes_in(scope).select { |attribute| attribute.relation == own.arel_table }
+        name = attributes.map { |attribute| attribute.name.to_s }.find { |column| !ratings.column(column) }
+        return unless name
+
+        holder = @links.find { |link| link.column(name) }
+        advice = holder ? scope_advice(holder, name) : Wording.suggestion(name, own.column_names)
+        raise OptionError, "scope: is on #{own.table_name}, which has no column #{name.inspect}.#{advice}"
+      end
+
       def find(name)
         holder = [ratings, *@links].find { |link| link.column(name) }
         return holder.table[name] if holder
@@ -60,6 +72,12 @@ module Recommendable
       end
 
       private
+
+      def scope_advice(link, name)
+        condition = "where(#{link.model.table_name}: { #{name}: ... })"
+        condition = "joins(:#{link.model.model_name.element}).#{condition}" if link.equal?(@links.last)
+        " Write #{condition}"
+      end
 
       def find_ratings(chain)
         candidates = chain.pointed_at? ? @links[...-1] : @links
@@ -79,7 +97,13 @@ module Recommendable
 
       def item_key(chain) = chain.pointed_at? ? @links.last.tie.right : @links.last.table[chain.items.key]
 
-      def key_expression(entity, attribute) = entity.expression(attribute, column(attribute))
+      def key_expression(entity, attribute) = entity.expression(attribute, column(attribute).type)
+
+      # Text suits any key, and a value that is no key cannot make a cast fail.
+      def sql_item(chain)
+        text = Database.adapter_of(ratings.model).as_text(Arel.sql("(#{chain.signal.item})"))
+        chain.items.expression(text, :text)
+      end
 
       def time_expression(attribute) = attribute && Database::Expression.time(attribute, column(attribute))
 

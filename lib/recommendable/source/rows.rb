@@ -66,7 +66,8 @@ module Recommendable
         rule = @chain.signal.scope
         all = columns.ratings.model.unscoped
         allowed = all.scoping { rule.arity.zero? ? all.instance_exec(&rule) : rule.call(all) }
-        Options::Rule.check(:scope, allowed, RELATION)
+        columns.check_scope(Options::Rule.check(:scope, allowed, RELATION))
+        allowed
       end
 
       private
@@ -80,7 +81,9 @@ module Recommendable
         rows = within_scope(rows) if @chain.signal.scope
 
         own = conditions(first) - [@links.first.tie]
-        others = @links[...-1].flat_map { |link| [tenant_condition(link), default_scope_condition(link)] }
+        others = @chain.before_items(@links).flat_map do |link|
+          [tenant_condition(link), default_scope_condition(link)]
+        end
         [*own, *others.compact].inject(rows, :where)
       end
 
@@ -117,7 +120,7 @@ module Recommendable
       def tenant_condition(link)
         return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant)) if @tenancy.divides?(link.model)
 
-        undivided = @links[...-1].none? { |other| @tenancy.divides?(other.model) }
+        undivided = @chain.before_items(@links).none? { |other| @tenancy.divides?(other.model) }
         rated_by_tenant if undivided && link.equal?(@links.first)
       end
 

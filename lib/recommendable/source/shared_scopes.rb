@@ -17,10 +17,8 @@ module Recommendable
       def enter(tenant, &block)
         return @tenancy.switch.call(tenant, &block) if @tenancy.switch
 
-        steps = @schema.steps
-        models = [@schema.definition.model, *steps.map(&:klass)].uniq
-        models.each { |model| check(model) { model.default_scoped } }
-        steps.each do |step|
+        @schema.models.uniq.each { |model| check(model) { model.default_scoped } }
+        @schema.steps.each do |step|
           step.constraints.each { |scope| check(step.klass) { Internals.apply_scope(step.klass, scope) } }
         end
         yield

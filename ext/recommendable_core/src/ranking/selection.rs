@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub include_seen: bool,
     /// Whether to fill a short list with popular items, scored 0.
     pub fallback: bool,
+    /// Whether to leave out the items in `among` that nobody has rated.
+    pub rated_only: bool,
 }
 
 /// Scores in no order, by index into `items`. Those are the ranker's own, unless the scores were counted elsewhere and
@@ -52,7 +54,7 @@ impl Ranker {
         let filler = unopposed_first.filter(|&item| filter.admit(item)).take(request.limit - list.len());
         list.extend(filler.map(|item| (self.items.key(item), 0.0)));
 
-        if list.len() < request.limit {
+        if list.len() < request.limit && !request.rated_only {
             let unrated = self.rest_of_among(history, request, &filter, &list);
             list.extend(unrated.into_iter().take(request.limit - list.len()).map(|key| (key, 0.0)));
         }
@@ -142,7 +144,8 @@ mod tests {
         let items = Keys::from_sorted([0, 2, 7, 8].map(Key::Integer).into_iter());
         let scores: Vec<_> = (0..4).map(|item| Neighbor::new(item, 3.0)).collect();
         let among = Some((0..10).map(Key::Integer).collect());
-        let request = Request { limit: 20, among, exclude: vec![Key::Integer(5)], include_seen: false, fallback: true };
+        let request =
+            Request { limit: 20, among, exclude: vec![Key::Integer(5)], fallback: true, ..Request::default() };
 
         let list = ranker.rank(&history, ScoredItems { items: &items, scores: &scores }, &request);
         let expected = [(2, 3.0), (7, 3.0), (1, 0.0), (3, 0.0), (4, 0.0), (6, 0.0), (9, 0.0)];
