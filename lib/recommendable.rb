@@ -39,11 +39,11 @@ module Recommendable
     end
 
     # Scores a model on ratings that it was not shown: those of +test+, or a share of a Dataset's or of a
-    # recommender's.
-    def evaluate(source = nil, name = nil, train: nil, test: nil, tenant: nil, **options)
-      return Dataset.evaluate(train:, test:, **options) if train || test
+    # recommender's. Yields each list that it scores.
+    def evaluate(source = nil, name = nil, train: nil, test: nil, tenant: nil, **options, &on_list)
+      return Dataset.evaluate(train:, test:, **options, &on_list) if train || test
 
-      experiment(source, name, tenant, options).evaluate
+      experiment(source, name, tenant, options).evaluate(&on_list)
     end
 
     def tune(source = nil, name = nil, tenant: nil, **options, &on_trial)

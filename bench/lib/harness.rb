@@ -34,13 +34,14 @@ module Harness
     Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape), keys) }
   end
 
-  def ratings_file(shape)
-    path = "#{WORK}/#{shape}-#{SEED}.csv"
+  def ratings_file(shape, timed: false)
+    path = "#{WORK}/#{shape}-#{SEED}#{"-timed" if timed}.csv"
     return path if File.exist?(path)
 
     FileUtils.mkdir_p(WORK)
     system("cargo", "run", "--quiet", "--release", "--manifest-path", "#{ROOT}/bench/generator/Cargo.toml",
-           "--target-dir", "#{ROOT}/target/bench", shape, SEED, out: "#{path}.part", exception: true)
+           "--target-dir", "#{ROOT}/target/bench", shape, SEED, *("timed" if timed),
+           out: "#{path}.part", exception: true)
     File.rename("#{path}.part", path)
     path
   end

@@ -39,6 +39,7 @@ module Recommendable
     end
     by_metric = ->(values) { [nil, :weighted_pearson].include?(values[:metric]) ? 10 : 0 }
     by_engine = ->(values) { values[:engine] == :sql ? :item_knn : :ridge }
+    by_split = ->(values) { { last: :next_item, last_visit: :next_visit }.fetch(values[:split], :new_items) }
 
     column = { "a column's name" => [String, Symbol] }
     records = { "a relation, records or ids" => Object }
@@ -74,7 +75,10 @@ module Recommendable
       },
       # Where one of these has no default, the core derives it from the data.
       model: {
-        algorithm: option(%i[ridge item_knn user_knn als svd friends_of_friends popular], by_engine),
+        algorithm: option(%i[ridge item_knn user_knn als svd friends_of_friends popular trending], by_engine),
+        recency: option(Rule::RECENCY, :auto),
+        trend: option(Rule::TREND, :auto),
+        repeats: option([:auto, false], :auto),
         predictors: option(1..2000),
         regularization: option(0.001..1e6),
         popularity: option(-1.0..1.0, -0.05),
@@ -128,14 +132,17 @@ module Recommendable
         include_seen: option(Rule::BOOLEAN, false),
         fallback: option(Rule::BOOLEAN, true)
       },
+      # With no split named, an experiment goes by time if it can.
       split: {
-        split: option(%i[random time], :random),
+        split: option(%i[random time last last_visit]),
         holdout: option(0.001..0.999, 0.2),
         seed:
       },
       scoring: {
         k: option(1..10_000, 10),
         relevant: option(%i[all liked], :all),
+        predict: option(%i[new_items next_item next_visit], by_split),
+        seed:,
         max_users: option(1..1_000_000_000, 50_000)
       },
       tuning: {

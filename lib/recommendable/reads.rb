@@ -5,7 +5,10 @@ module Recommendable
   module Reads
     READERS = {
       Similar => %i[similar_items similar_users similar_items_for item_similarity user_similarity],
-      Recommendations => %i[recommended_items recommended_for popular_items explain_recommendation],
+      Recommendations => %i[
+        recommended_items recommended_for popular_items trending_items repeat_items
+        explain_recommendation trend_share
+      ],
       Predictions => %i[predicted_rating predicted_ratings likely_to_like?],
       Tastes => %i[taste_vector taste_vectors taste_cluster taste_clusters]
     }.flat_map { |reader, operations| operations.product([reader]) }.to_h.freeze

@@ -6,7 +6,7 @@ use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method,
     prelude::*,
 };
-use recommendable_core::dataset::batch::{self, Shape};
+use recommendable_core::dataset::batch;
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::{self as core, HeapSize, MemoryLimit};
@@ -22,7 +22,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
-    class.define_method("add_batch", method!(Builder::add_batch, 4))?;
+    class.define_method("add_batch", method!(Builder::add_batch, 3))?;
     class.define_method("add_rows", method!(Builder::add_rows, 2))?;
     class.define_method("finish", method!(Builder::finish, 1))?;
     class.define_method("release", method!(|builder: &Builder| builder.held.release(), 0))
@@ -90,9 +90,9 @@ impl Builder {
         this.parse(ruby, move |builder| batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
     }
 
-    fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, score: bool, time: bool) -> Result<(), Error> {
+    fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, shape: RHash) -> Result<(), Error> {
         let batch = convert::bytes(batch);
-        let shape = Shape { score, time };
+        let shape = Options::new(ruby, shape).shape()?;
         this.parse(ruby, move |builder| batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method, prelude::*};
-use recommendable_core::dataset::{self, Side, health};
+use recommendable_core::dataset::{self, Side, Split, health};
 use recommendable_core::embedding::prototypes;
 use recommendable_core::format;
 use recommendable_core::keys::Keys;
@@ -30,7 +30,10 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("prototypes", method!(Dataset::prototypes, 1))?;
     class.define_method("to_lists", method!(Dataset::to_lists, 1))?;
     class.define_method("dump", method!(Dataset::dump, 1))?;
-    class.define_singleton_method("load", function!(Dataset::load, 2))?;
+    class.define_singleton_method("load", function!(Dataset::load, 3))?;
+    class.define_method("dump_timeline", method!(Dataset::dump_timeline, 1))?;
+    class.define_method("ordered?", method!(Dataset::has_order, 0))?;
+    class.define_method("split_before", method!(Dataset::split_before, 1))?;
     class.define_method("split", method!(Dataset::split, 1))?;
     class.define_method("partition", method!(Dataset::partition, 2))?;
     class.define_method("neighbors", method!(Dataset::neighbors, 2))?;
@@ -95,6 +98,18 @@ impl Dataset {
         parts.map(|(train, test)| (Self::from(train), Self::from(test)))
     }
 
+    /// The kind of split that this dataset and a `test` look like the sides of.
+    fn split_before(ruby: &Ruby, this: &Self, test: &Self) -> Result<Symbol, Error> {
+        let train = this.held.get(ruby)?;
+        let test = test.held.get(ruby)?;
+        let name: &str = Split::between(&train, &test).into();
+        Ok(ruby.to_symbol(name))
+    }
+
+    fn has_order(ruby: &Ruby, this: &Self) -> Result<bool, Error> {
+        Ok(this.held.get(ruby)?.has_order())
+    }
+
     fn ids(ruby: &Ruby, this: &Self, side: Symbol) -> Result<RArray, Error> {
         let keys = this.held.get(ruby)?.keys(variant(ruby, side)?).clone();
         Ok(ruby.ary_from_iter((0..keys.len() as u32).map(|index| convert::id(ruby, keys.key(index)))))
@@ -150,9 +165,21 @@ impl Dataset {
         Ok(ruby.str_from_slice(&bytes))
     }
 
-    fn load(ruby: &Ruby, bytes: RString, options: RHash) -> Result<Self, Error> {
-        let bytes = convert::bytes(bytes);
-        let load = move |_: &_| format::load_snapshot(bytes);
+    /// Nil if the ratings have no order.
+    fn dump_timeline(ruby: &Ruby, this: &Self, options: RHash) -> Result<Option<RString>, Error> {
+        let dataset = this.held.get(ruby)?;
+        let bytes = background::run(&Options::new(ruby, options), move |_| Ok(format::dump_timeline(&dataset)))?;
+        Ok(bytes.map(|bytes| ruby.str_from_slice(&bytes)))
+    }
+
+    fn load(ruby: &Ruby, snapshot: RString, timeline: Option<RString>, options: RHash) -> Result<Self, Error> {
+        let snapshot = convert::bytes(snapshot);
+        let timeline = timeline.map(convert::bytes);
+        let load = move |_: &_| {
+            let mut dataset = format::load_snapshot(snapshot)?;
+            timeline.map_or(Ok(()), |bytes| format::load_timeline(&mut dataset, bytes))?;
+            Ok(dataset)
+        };
         background::run(&Options::new(ruby, options), load).map(Self::from)
     }
 

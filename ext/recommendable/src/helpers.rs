@@ -9,3 +9,4 @@ pub mod list_block;
 pub mod options;
 pub mod scales;
 pub mod settings;
+pub mod time_report;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
 use recommendable_core::dataset::batch::Shape;
-use recommendable_core::dataset::{self, Duplicates, Side};
+use recommendable_core::dataset::{self, Duplicates, Moment, Side};
 use recommendable_core::keys::{Keys, OwnedKey};
 
 use crate::dataset::Dataset;
@@ -16,7 +16,7 @@ use crate::helpers::options::Options;
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
-    class.define_singleton_method("of_items", function!(History::of_items, 1))?;
+    class.define_singleton_method("of_items", function!(History::of_items, 2))?;
     class.define_singleton_method("of_batch", function!(History::of_batch, 4))
 }
 
@@ -26,7 +26,10 @@ pub enum History {
         dataset: Arc<dataset::Dataset>,
         user: OwnedKey,
     },
-    Items(Vec<OwnedKey>),
+    Items {
+        picked: Vec<OwnedKey>,
+        moment: Moment,
+    },
     Batch {
         user: Option<OwnedKey>,
         ratings: Vec<u8>,
@@ -34,6 +37,7 @@ pub enum History {
         shape: Shape,
         duplicates: Duplicates,
         as_likes: bool,
+        moment: Moment,
     },
 }
 
@@ -42,12 +46,14 @@ impl History {
         let dataset = dataset.held.get(ruby)?;
         match convert::key_among(ruby, dataset.keys(Side::Users), id)? {
             Some(user) => Ok(Self::User { dataset, user }),
-            None => Ok(Self::Items(Vec::new())),
+            None => Ok(Self::Items { picked: Vec::new(), moment: Moment::Unknown }),
         }
     }
 
-    fn of_items(ruby: &Ruby, ids: RArray) -> Result<Self, Error> {
-        convert::keys(ruby, ids).map(Self::Items)
+    /// Ids that are `in_order` are a visit in progress, whose newest is the last.
+    fn of_items(ruby: &Ruby, ids: RArray, in_order: bool) -> Result<Self, Error> {
+        let moment = if in_order { Moment::DuringVisit } else { Moment::Unknown };
+        Ok(Self::Items { picked: convert::keys(ruby, ids)?, moment })
     }
 
     fn of_batch(ruby: &Ruby, user: Value, ratings: RString, rows: usize, options: RHash) -> Result<Self, Error> {
@@ -56,9 +62,10 @@ impl History {
             user: convert::key(ruby, user)?,
             ratings: convert::bytes(ratings),
             rows,
-            shape: Shape { score: options.get("scored")?, time: options.get("timed")? },
+            shape: options.shape()?,
             duplicates: options.variant("duplicates")?,
             as_likes: options.get("as_likes")?,
+            moment: Moment::At(options.get("now")?),
         })
     }
 
@@ -66,14 +73,14 @@ impl History {
     pub fn among(&self, items: &Keys, full_score: f64) -> core::Result<dataset::History> {
         match self {
             Self::User { dataset, user } => Ok(dataset::History::of_user(dataset, user.key())),
-            Self::Items(picked) => {
+            Self::Items { picked, moment } => {
                 let picked: Vec<_> = picked.iter().map(|key| convert::respell(items, key.key())).collect();
-                Ok(dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score))
+                Ok(dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score).at(*moment))
             }
-            Self::Batch { user, ratings, rows, shape, duplicates, as_likes } => {
+            Self::Batch { user, ratings, rows, shape, duplicates, as_likes, moment } => {
                 let history = dataset::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
                 let history = if *as_likes { history.into_likes(full_score) } else { history };
-                Ok(history.with_user(user.clone()))
+                Ok(history.with_user(user.clone()).at(*moment))
             }
         }
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, TypedData, Value, function, method, prelude::*};
 use recommendable_core::dataset::{self, Side};
 use recommendable_core::format::{self, Model};
-use recommendable_core::ranking::{self, Counted, Fitted};
+use recommendable_core::ranking::{self, Backtest, Counted, Fitted};
 
 use crate::dataset::{Dataset, eligible_keys};
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
 use crate::helpers::options::Options;
-use crate::helpers::{background, convert, list_block, scales};
+use crate::helpers::{background, convert, list_block, scales, time_report};
 use crate::history::History;
 use crate::lists::Lists;
 use crate::scored_items::{Origin, ScoredItems};
@@ -26,6 +26,10 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("stored_lists", method!(Ranker::stored_lists, 0))?;
     class.define_method("scores", method!(Ranker::scores, 1))?;
     class.define_method("popular", method!(Ranker::popular, 0))?;
+    class.define_method("trending", method!(Ranker::trending, 0))?;
+    class.define_method("repeats", method!(Ranker::repeats, 1))?;
+    class.define_method("trend_share", method!(Ranker::trend_share, 2))?;
+    class.define_method("time", method!(Ranker::time, 0))?;
     class.define_method("explain", method!(Ranker::explain, 2))?;
     class.define_singleton_method("empty", function!(|| Ranker::from(Fitted::default()), 0))?;
     class.define_singleton_method("from_totals", function!(Ranker::from_totals, 3))?;
@@ -37,13 +41,15 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
 #[magnus(class = "Recommendable::Native::Ranker", free_immediately, size)]
 pub struct Ranker {
     pub held: Held<Arc<Fitted>>,
+    /// That of its fit. One that was loaded has none.
+    backtest: Backtest,
 }
 
 report_size!(Ranker);
 
 impl From<Fitted> for Ranker {
     fn from(fitted: Fitted) -> Self {
-        Self { held: Held::new(Arc::new(fitted)) }
+        Self { held: Held::new(Arc::new(fitted)), backtest: Backtest::default() }
     }
 }
 
@@ -54,7 +60,13 @@ impl Ranker {
         let settings = options.ranking(eligible_keys(&options, Side::Items)?)?;
         let whole = options.get::<&Dataset>("whole")?.held.get(ruby)?;
         let fit = move |progress: &_| ranking::Ranker::fit(&dataset, &whole, &settings, progress);
-        background::run(&options, fit).map(Self::from)
+        let (fitted, backtest) = background::run(&options, fit)?;
+        Ok(Self { backtest, ..fitted.into() })
+    }
+
+    /// What it makes of time and how that did, or nil if its ratings had no order.
+    fn time(ruby: &Ruby, this: &Self) -> Result<Option<RHash>, Error> {
+        time_report::of(ruby, this.held.get(ruby)?.ranker.timing(), &this.backtest)
     }
 
     fn from_totals(ruby: &Ruby, totals: &Totals, similar: Option<&Lists>, scale: RHash) -> Result<Self, Error> {
@@ -95,6 +107,24 @@ impl Ranker {
 
     fn popular(ruby: &Ruby, this: &Self) -> Result<ScoredItems, Error> {
         Ok(ScoredItems::new(this.held.get(ruby)?, dataset::History::default(), Origin::Popularity))
+    }
+
+    fn trending(ruby: &Ruby, this: &Self) -> Result<ScoredItems, Error> {
+        Ok(ScoredItems::new(this.held.get(ruby)?, dataset::History::default(), Origin::Trend))
+    }
+
+    fn repeats(ruby: &Ruby, this: &Self, history: &History) -> Result<ScoredItems, Error> {
+        let fitted = this.held.get(ruby)?;
+        let scores = fitted.ranker.repeats(&indexed(ruby, history, &fitted.ranker)?);
+        Ok(ScoredItems::new(fitted, dataset::History::default(), Origin::Model(scores)))
+    }
+
+    fn trend_share(ruby: &Ruby, this: &Self, history: &History, item: Value) -> Result<f32, Error> {
+        let fitted = this.held.get(ruby)?;
+        let ranker = &fitted.ranker;
+        let Some(item) = convert::key_among(ruby, ranker.items(), item)? else { return Ok(0.0) };
+        let history = indexed(ruby, history, ranker)?;
+        list_block::with_source(ruby, &fitted, |source| ranker.trend_share(&history, item.key(), source))
     }
 
     /// Takes a batch of keys with their scores.

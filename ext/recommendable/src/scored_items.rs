@@ -33,6 +33,7 @@ report_size!(ScoredItems);
 pub enum Origin {
     Model(Vec<Neighbor>),
     Popularity,
+    Trend,
     Database(Counted),
 }
 
@@ -43,11 +44,12 @@ struct Scoring {
 }
 
 impl Scoring {
-    fn scored_items(&self) -> ranking::ScoredItems<'_> {
+    fn scored_items(&self) -> ranking::ScoredItems<'_, '_> {
         let ranker = &self.fitted.ranker;
         match &self.origin {
             Origin::Model(scores) => ranking::ScoredItems { items: ranker.items(), scores },
             Origin::Popularity => ranking::ScoredItems { items: ranker.items(), scores: ranker.popular() },
+            Origin::Trend => ranking::ScoredItems { items: ranker.items(), scores: ranker.trending() },
             Origin::Database(Counted { items, scores }) => ranking::ScoredItems { items, scores },
         }
     }
@@ -58,7 +60,7 @@ impl HeapSize for Scoring {
     fn heap_bytes(&self) -> usize {
         match &self.origin {
             Origin::Model(scores) => size_of_val(&scores[..]),
-            Origin::Popularity => 0,
+            Origin::Popularity | Origin::Trend => 0,
             Origin::Database(counted) => counted.heap_bytes(),
         }
     }

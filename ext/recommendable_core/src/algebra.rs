@@ -4,4 +4,5 @@ pub mod factors;
 pub mod implicit_als;
 pub mod least_squares;
 pub mod rating_matrices;
+pub mod regression;
 pub mod vectors;

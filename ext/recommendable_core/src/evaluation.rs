@@ -1,15 +1,14 @@
 //! How well models do on ratings that they were not shown.
 //!
-//! Each user with a held-out item gets k items from all that they have not rated in training. Gains are binary, the
-//! ideal list has min(k, held-out items) hits, and every figure but coverage is a mean over users.
+//! Each user with a case gets k items from all that they have not rated, or from all if a visit is to be predicted. Every
+//! figure but coverage is a mean over users.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use foldhash::HashSet;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::dataset::{Dataset, History, Scale, Side};
+use crate::dataset::{Cases, Dataset, Goal, Scale, Side, even_sample};
 use crate::keys::Key;
+use crate::lists::ListQuality;
 use crate::prediction::{Predictor, Standard};
 use crate::ranking::{Fitted, Request, ScoredItems};
 use crate::{Error, Progress, Result};
@@ -26,6 +25,9 @@ pub enum Relevant {
 pub struct Options {
     pub k: usize,
     pub relevant: Relevant,
+    pub goal: Goal,
+    /// Draws the event or the visit to predict, where a user has several.
+    pub seed: u64,
     pub scale: Scale,
     /// Beyond this many users, an even sample is scored.
     pub max_users: usize,
@@ -48,75 +50,60 @@ pub struct PredictionErrors {
     pub mae: f64,
 }
 
-pub fn ranking(
-    fitted: &Fitted,
-    train: &Dataset,
-    test: &Dataset,
+/// The list that one user got.
+pub struct Answer<'a> {
+    pub user: Key<'a>,
+    /// How many of their held-out events the model was shown.
+    pub given: usize,
+    pub list: Vec<(Key<'a>, f32)>,
+    quality: ListQuality,
+}
+
+pub fn answers<'a>(
+    fitted: &'a Fitted,
+    train: &'a Dataset,
+    test: &'a Dataset,
     options: &Options,
     progress: &Progress,
-) -> Result<RankingQuality> {
+) -> Result<Vec<Answer<'a>>> {
     let Fitted { ranker, lists } = fitted;
-    let counts = |score| options.relevant == Relevant::All || options.scale.is_liked(score);
-    let held_out = test.keys(Side::Items);
-    let known = |item| ranker.items().find(held_out.key(item)).map(|own| ranker.items().key(own));
-    let wanted = |user| {
-        let hits = test.ratings(user).filter(|&(_, score)| counts(score));
-        hits.map(|(item, _)| known(item).unwrap_or(held_out.key(item)))
-    };
-    let users = sample(test, options, |user| wanted(user).next().is_some(), progress)?;
-    if (0..held_out.len() as u32).all(|item| known(item).is_none()) {
+    let Options { k, goal, seed, .. } = *options;
+    if goal != Goal::NewItems && (!train.has_order() || test.timeline.is_none()) {
+        return Err(Error::Input("predicting what comes next needs ratings with different timestamps".into()));
+    }
+    let is_hit = |score| options.relevant == Relevant::All || options.scale.is_liked(score);
+    let cases = Cases { train, test, goal, is_hit, seed };
+    let users = sample(test, options, |user| cases.has_any(user), progress)?;
+    if test.keys(Side::Items).iter().all(|item| ranker.items().find(item).is_none()) {
         return Err(Error::Input("the training and test sets share no item".into()));
     }
 
-    let listed: Vec<_> = (0..ranker.items().len()).map(|_| AtomicBool::new(false)).collect();
-
-    let score = |&user: &u32| {
-        let history = History::of_user(train, test.keys(Side::Users).key(user));
-        let request = Request { limit: options.k, fallback: true, ..Request::default() };
-        let scores = ranker.scores(&history, lists)?;
-        let list = ranker.rank(&history, ScoredItems { items: ranker.items(), scores: &scores }, &request);
-        let list: Vec<_> = list.into_iter().map(|(key, _)| key).collect();
-        for item in list.iter().filter_map(|&key| ranker.items().index(key)) {
-            listed[item as usize].store(true, Relaxed);
-        }
+    let answer = |&user: &u32| {
+        let case = cases.of(user, 1).remove(0);
+        let request = Request { limit: k, include_seen: goal == Goal::NextVisit, fallback: true, ..Request::default() };
+        let scores = ranker.scores(&case.history, lists)?;
+        let list = ranker.rank(&case.history, ScoredItems { items: ranker.items(), scores: &scores }, &request);
+        let quality = ListQuality::of(&list, &case.wanted, k);
         progress.advance(1)?;
-        Ok(ListQuality::of(&list, &wanted(user).collect(), options.k))
+        Ok(Answer { user: test.keys(Side::Users).key(user), given: case.given, list, quality })
     };
-    let qualities = users.par_iter().map(score).collect::<Result<Vec<_>>>()?;
-
-    let mean = |figure: fn(&ListQuality) -> f64| {
-        qualities.iter().fold(0.0, |sum, list| sum + figure(list)) / users.len() as f64
-    };
-    Ok(RankingQuality {
-        ndcg: mean(|list| list.ndcg),
-        recall: mean(|list| list.recall),
-        precision: mean(|list| list.precision),
-        hit_rate: mean(|list| list.hit),
-        coverage: listed.iter().filter(|item| item.load(Relaxed)).count() as f64 / listed.len() as f64,
-        users: users.len(),
-    })
+    users.par_iter().map(answer).collect()
 }
 
-/// How one user's list did.
-struct ListQuality {
-    ndcg: f64,
-    recall: f64,
-    precision: f64,
-    /// 1 if it has any wanted item, and otherwise 0.
-    hit: f64,
-}
-
-impl ListQuality {
-    fn of(list: &[Key], wanted: &HashSet<Key>, k: usize) -> Self {
-        let gain = |position: usize| (position as f64 + 2.0).log2().recip();
-        let hits: Vec<_> = (0..list.len()).filter(|&position| wanted.contains(&list[position])).collect();
-        let ideal: f64 = (0..k.min(wanted.len())).map(gain).sum();
-        let found = hits.len() as f64;
+impl RankingQuality {
+    /// Of some answers from a ranker that knows so many `items`.
+    pub fn of(answers: &[Answer], items: usize) -> Self {
+        let mean = |figure: fn(&ListQuality) -> f64| {
+            answers.iter().fold(0.0, |sum, answer| sum + figure(&answer.quality)) / answers.len() as f64
+        };
+        let listed = answers.iter().flat_map(|answer| &answer.list).map(|&(item, _)| item).unique().count();
         Self {
-            ndcg: hits.into_iter().map(gain).sum::<f64>() / ideal,
-            recall: found / wanted.len() as f64,
-            precision: found / k as f64,
-            hit: found.min(1.0),
+            ndcg: mean(|list| list.ndcg),
+            recall: mean(|list| list.recall),
+            precision: mean(|list| list.precision),
+            hit_rate: mean(|list| list.hit),
+            coverage: listed as f64 / items as f64,
+            users: answers.len(),
         }
     }
 }
@@ -147,7 +134,7 @@ fn sample(test: &Dataset, options: &Options, has_test: impl Fn(u32) -> bool, pro
     if users.is_empty() {
         return Err(Error::Input("no ratings were held out, so there is nothing to evaluate on".into()));
     }
-    let count = users.len().min(options.max_users);
-    progress.expect(count as u64);
-    Ok((0..count).map(|pick| users[pick * users.len() / count]).collect())
+    let users = even_sample(&users, options.max_users);
+    progress.expect(users.len() as u64);
+    Ok(users)
 }

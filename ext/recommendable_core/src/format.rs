@@ -13,8 +13,10 @@ mod parts;
 mod predictor;
 mod ranker;
 mod snapshot;
+mod timeline;
+mod timing;
 mod version_1;
 
 pub use envelope::VERSION;
 pub use list_kinds::stored_kind;
-pub use models::{Model, dump_snapshot, load_snapshot};
+pub use models::{Model, dump_snapshot, dump_timeline, load_snapshot, load_timeline};

@@ -100,7 +100,7 @@ proptest! {
         let escaped = |text: &str| text.replace('%', "%25").replace(',', "%2C");
         let packed = rows.iter().map(|((user, item), score)| format!("{user},'{},{score}", escaped(item))).join(",");
         let mut builder = Builder::default();
-        batch::each_rating(packed.as_bytes(), rows.len(), Shape { score: true, time: false }, |rating| builder.add(rating)).unwrap();
+        batch::each_rating(packed.as_bytes(), rows.len(), Shape { score: true, time: false, order: false }, |rating| builder.add(rating)).unwrap();
         let expected: Pairs = rows.into_iter().map(|((user, item), score)| ((user.to_string(), item), score)).collect();
         prop_assert_eq!(pairs(&builder.finish(Duplicates::Last, &Progress::default()).unwrap()), expected);
     }
@@ -109,7 +109,7 @@ proptest! {
     fn any_batch_is_refused_or_accounted_for(bytes in noise(), score: bool, time: bool) {
         let rows = (bytes.iter().filter(|&&byte| byte == b',').count() + 1) / (2 + usize::from(score) + usize::from(time));
         let mut builder = Builder::default();
-        if batch::each_rating(&bytes, rows, Shape { score, time }, |rating| builder.add(rating)).is_ok() {
+        if batch::each_rating(&bytes, rows, Shape { score, time, order: time }, |rating| builder.add(rating)).is_ok() {
             let dataset = builder.finish(Duplicates::Sum, &Progress::default()).unwrap();
             let tally = dataset.tally();
             prop_assert_eq!(dataset.len() as u64 + tally.duplicates + tally.null_key + tally.no_score, rows as u64);

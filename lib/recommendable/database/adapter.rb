@@ -5,7 +5,7 @@ require "json"
 module Recommendable
   module Database
     # What most of the databases agree on. Each subclass adds what has no common form: +pack+, +seconds+,
-    # +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
+    # +whole_seconds+, +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
     class Adapter
       # Names the gem's statements in the log.
       LABEL = "Recommendable"
@@ -130,6 +130,7 @@ module Recommendable
         in :integer | :uuid | :real then sql
         in :boolean then "CASE WHEN #{sql} THEN 1 WHEN NOT #{sql} THEN 0 END"
         in :time then seconds(sql)
+        in :second then whole_seconds(sql)
         in :digits then escape(sql)
         in :text then concat("''''", escape(sql))
         end

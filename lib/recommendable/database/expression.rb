@@ -16,7 +16,7 @@ module Recommendable
           new(node, kind)
         end
 
-        def time(node, column) = new(node, NUMBERS.fetch(column.type, :time), column.type)
+        def time(node, column) = new(node, NUMBERS.key?(column.type) ? :real : :time, column.type)
 
         def sql(sql, kind = :real) = new(Arel::Nodes::Grouping.new(Arel.sql(sql)), kind)
 
@@ -35,6 +35,9 @@ module Recommendable
       end
 
       def long? = %i[text uuid].include?(kind)
+
+      # A time that is packed to the second, which is shorter to send and takes half the memory.
+      def whole = kind == :time ? Expression.new(node, :second, type) : self
 
       def at(node) = Expression.new(node, kind, type)
 

@@ -81,6 +81,8 @@ module Recommendable
 
       def seconds(sql) = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', #{sql}) / 1000000"
 
+      def whole_seconds(sql) = "TIMESTAMPDIFF(SECOND, '1970-01-01', #{sql})"
+
       def text(sql) = "CONVERT(#{sql} USING utf8mb4)"
 
       def concat(*parts) = "CONCAT(#{parts.join(", ")})"

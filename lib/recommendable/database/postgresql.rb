@@ -97,6 +97,8 @@ module Recommendable
 
       def seconds(sql) = "date_part('epoch', #{sql})"
 
+      def whole_seconds(sql) = "floor(#{seconds(sql)})"
+
       def time(time) = "CAST(#{super} AS timestamp)"
 
       def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))

@@ -46,6 +46,8 @@ module Recommendable
 
       def seconds(sql) = "(julianday(#{sql}) - 2440587.5) * 86400"
 
+      def whole_seconds(sql) = "unixepoch(#{sql})"
+
       # Any column can hold any type here, and only quote() prints a float with all its digits.
       def spell(sql, kind)
         return super unless kind == :real

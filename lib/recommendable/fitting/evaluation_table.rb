@@ -16,12 +16,19 @@ module Recommendable
         mae: Row.new("MAE", :decimal, "average error of predicted ratings")
       }.freeze
 
+      HELD_OUT = {
+        "time" => "the latest ratings, which",
+        "last" => "each one's last rating, which",
+        "last_visit" => "each one's last visit, which"
+      }.freeze
+
       def initialize(figures)
         @figures = figures
       end
 
       def heading
-        "The top #{@figures.k} for #{@figures.users} users, against ratings that the model was not shown"
+        held_out = HELD_OUT.fetch(@figures.split.to_s, "ratings that")
+        "The top #{@figures.k} for #{@figures.users} users, against #{held_out} the model was not shown"
       end
 
       def columns
@@ -29,6 +36,7 @@ module Recommendable
           @figures.algorithm.to_s.delete_suffix("_of_friends") => @figures,
           "from all users" => @figures.all_users,
           "most popular" => @figures.baseline,
+          "trending" => @figures.trending,
           "similar items" => @figures.similar_items
         }.compact
       end
@@ -44,8 +52,9 @@ module Recommendable
       def verdict
         return unless @figures.baseline
 
-        comparison = @figures.ndcg > @figures.baseline.ndcg ? "better than" : "no better than"
-        verdict = "The recommendations do #{comparison} showing everyone the most popular items."
+        verdict = "The recommendations do #{comparison(@figures.baseline)} showing everyone the most popular items"
+        verdict += ", and #{comparison(@figures.trending)} the trending ones" if @figures.trending
+        verdict += "."
         return verdict unless @figures.rmse
 
         "#{verdict} For RMSE and MAE lower is better, and the baseline always guesses the average."
@@ -61,6 +70,8 @@ module Recommendable
       end
 
       private
+
+      def comparison(other) = @figures.ndcg > other.ndcg ? "better than" : "no better than"
 
       def line(label, cells, meaning = nil)
         padded = cells.map { |cell| cell.rjust(15) }

@@ -13,16 +13,21 @@ module Recommendable
         [options.slice(*Options.names(*MODEL_GROUPS)), Options.with_defaults(options, *PROTOCOL_GROUPS)]
       end
 
+      # A model is judged on what its users do next, wherever the ratings can tell.
+      def self.with_split(protocol, dataset)
+        protocol.merge(split: protocol[:split] || (dataset.ordered? ? :time : :random))
+      end
+
       # Where the database turns events into ratings, +as_of+ reads the ratings as they stood at a moment.
       def initialize(dataset, settings, protocol, as_of: nil)
         @dataset = dataset
         @settings = settings
-        @protocol = protocol
+        @protocol = Experiment.with_split(protocol, dataset)
         @as_of = as_of
       end
 
-      def evaluate
-        with_evaluation(@dataset) { |evaluation| evaluation.run(@settings) }
+      def evaluate(&on_list)
+        with_evaluation(@dataset) { |evaluation| evaluation.run(@settings, &on_list) }
       end
 
       # Validates on a cut of the training side, so that a later +evaluate+ is still a fair test.

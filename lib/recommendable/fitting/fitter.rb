@@ -43,9 +43,10 @@ module Recommendable
       # How many items have just one rater in common with their best neighbor.
       def resting_on_one_rater(lists) = teaching_ratings.resting_on_one_rater(lists, options)
 
-      # What is popular is counted among all users, and not only the prototypes.
-      def ranker(algorithm: @settings.algorithm, eligible: nil, &progress)
-        changes = { algorithm:, eligible:, whole: @dataset }
+      # What is popular is counted among all users, and not only the prototypes. What it makes of time is
+      # chosen on a +split+ of the dataset.
+      def ranker(algorithm: @settings.algorithm, eligible: nil, split: :time, &progress)
+        changes = { algorithm:, eligible:, split:, whole: @dataset }
         Native::Ranker.fit(teaching_ratings, options.merge(changes), &progress)
       end
 

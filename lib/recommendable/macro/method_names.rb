@@ -15,7 +15,9 @@ module Recommendable
         {
           **names(:similar_users, "similar_#{@definition.users_name}"),
           **names(:recommended_items, "recommended_#{@definition.association}"),
-          **plain(:explain_recommendation, :predicted_rating, :predicted_ratings, :likely_to_like?, *TASTE),
+          **names(:repeat_items, "repeat_#{@definition.association}"),
+          **plain(:explain_recommendation, :trend_share),
+          **plain(:predicted_rating, :predicted_ratings, :likely_to_like?, *TASTE),
           similarity_to: :user_similarity
         }
       end
@@ -30,7 +32,7 @@ module Recommendable
         }
       end
 
-      def on_item_class = plain(:similar_items_for, :recommended_for, :popular_items, *TASTES)
+      def on_item_class = plain(:similar_items_for, :recommended_for, :popular_items, :trending_items, *TASTES)
 
       private
 

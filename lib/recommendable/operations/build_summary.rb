@@ -8,7 +8,7 @@ module Recommendable
         @build = build
       end
 
-      def lines = [ratings, *scores, skipped, *lists, timings]
+      def lines = [ratings, *scores, skipped, *lists, *TimeSummary.new(@build).lines, timings]
 
       def scores
         return if @build.ratings.zero? || @build.scale.nil?

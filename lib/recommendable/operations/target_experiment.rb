@@ -9,8 +9,8 @@ module Recommendable
         @changes, @protocol = Fitting::Experiment.sort_options(options)
       end
 
-      def evaluate
-        figures = with_experiment(&:evaluate)
+      def evaluate(&on_list)
+        figures = with_experiment { |experiment| experiment.evaluate(&on_list) }
         # Only an evaluation of the recommender as it is declared is worth keeping.
         keep(figures) if @changes.empty?
         figures
@@ -22,12 +22,36 @@ module Recommendable
 
       private
 
-      def with_experiment
+      def with_experiment(&block)
         settings = @target.settings.with(**@changes)
+        dataset = @target.source.dataset(timed: true)
+        @protocol = Fitting::Experiment.with_split(@protocol, dataset)
         by_time = @protocol[:split] == :time
-        dataset = @target.source(events: by_time).dataset(timed: by_time)
-        as_of = method(:ratings_as_of) if by_time && @target.definition.signals.any?(&:rule)
-        yield Fitting::Experiment.new(dataset, settings, @protocol, as_of:)
+        if by_time && @target.definition.signals.any?(&:rule)
+          dataset.release
+          on_events(settings, &block)
+        elsif by_time && !dataset.ordered?
+          dataset.release
+          on_keys(settings, &block)
+        else
+          yield Fitting::Experiment.new(dataset, settings, @protocol)
+        end
+      ensure
+        dataset&.release
+      end
+
+      # Signals are cut as single events, and the database then adds up those before the cut.
+      def on_events(settings)
+        events = @target.source(events: true).dataset(timed: true)
+        yield Fitting::Experiment.new(events, settings, @protocol, as_of: method(:ratings_as_of))
+      ensure
+        events&.release
+      end
+
+      # A serial key can say where to cut. A build learns nothing from it, so neither may the experiment.
+      def on_keys(settings)
+        dataset = @target.source.dataset(timed: :by_key)
+        yield Fitting::Experiment.new(dataset, settings.with(recency: false, trend: false, repeats: false), @protocol)
       ensure
         dataset&.release
       end

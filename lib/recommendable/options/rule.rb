@@ -13,6 +13,10 @@ module Recommendable
         "a duration, such as 30.days" => ->(time) { time.is_a?(Numeric) && time.to_f.positive? }
       }.freeze
 
+      CHOSEN_OR_OFF = { ":auto" => :auto, "false" => false }.freeze
+      RECENCY = CHOSEN_OR_OFF.merge("a number from 0 to 3" => 0..3).freeze
+      TREND = CHOSEN_OR_OFF.merge(DURATION).freeze
+
       SCORES = {
         "a range of scores, such as 1..5" => lambda do |range|
           next false unless range.is_a?(Range) && [range.begin, range.end].all?(Numeric)

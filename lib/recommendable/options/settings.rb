@@ -11,12 +11,15 @@ module Recommendable
       NATIVE = %i[
         feedback fresh duplicates blend missing min_overlap shrinkage min_score search recall prototypes
         selection seed algorithm predictors regularization popularity confidence factors iterations clusters
+        recency repeats
       ].freeze
 
       # All that the SQL engine can do, where the native one can do more.
       IN_SQL = {
         metric: %i[weighted_pearson pearson cosine jaccard],
         missing: %i[zero],
+        recency: [:auto, false],
+        trend: [:auto, false],
         search: %i[auto exact],
         algorithm: %i[item_knn friends_of_friends popular],
         build: %i[similar_items similar_users recommendations],
@@ -81,6 +84,7 @@ module Recommendable
           **@values.slice(*NATIVE),
           metric: formula,
           by_weight: by_weight?,
+          trend: native_trend,
           range: range && [range.begin.to_f, range.end.to_f],
           item_neighbors: neighbors_of(:items),
           user_neighbors: neighbors_of(:users),
@@ -91,6 +95,13 @@ module Recommendable
       def to_native = for_fitting.merge(Recommendable.config.to_native)
 
       private
+
+      # The SQL engine reads no times, so an evaluation of it must not fill its lists by them.
+      def native_trend
+        return false if in_database?
+
+        trend.is_a?(Numeric) ? trend.to_f : trend
+      end
 
       def usual_parts
         parts = [*Parts::SIMILAR, :recommendations]

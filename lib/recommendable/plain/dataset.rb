@@ -18,14 +18,14 @@ module Recommendable
       end
 
       # Scores a model of one dataset on another.
-      def evaluate(train:, test:, **options)
+      def evaluate(train:, test:, **options, &on_list)
         { train:, test: }.each { |name, given| Options::Rule.check(name, given, { "a Dataset" => Dataset }) }
         Options.check(options, *Fitting::Experiment::MODEL_GROUPS, :scoring)
         changes, protocol = Fitting::Experiment.sort_options(options)
 
         settings = train.settings.with(**changes)
         evaluation = Fitting::Evaluation.new(train.native, test.native, protocol)
-        evaluation.run(settings, opinions: settings.opinions? && test.settings.opinions?)
+        evaluation.run(settings, opinions: settings.opinions? && test.settings.opinions?, &on_list)
       end
     end
 
@@ -62,8 +62,8 @@ module Recommendable
     end
 
     # Returns the datasets to train and to test on.
-    def split(**options)
-      protocol = Options.with_defaults(Options.check(options, :split), :split)
+    def split(split: :random, **options)
+      protocol = Options.with_defaults(Options.check({ split:, **options }, :split), :split)
       parts = native.split(protocol.merge(Recommendable.config.to_native))
       parts.map { |part| dup.replace_ratings(part) }
     end

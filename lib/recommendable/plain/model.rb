@@ -16,16 +16,30 @@ module Recommendable
     # Returns [[id, score], ...], best first. An unknown user gets popular items.
     def recommend(user_id, **request) = rank(ranker.scores(history(user_id)), **request)
 
-    # The same, for a cart or a visit.
+    # The same, for a cart or a visit, whose last item is the newest.
     def recommend_for(item_ids, **request)
-      visit = Native::History.of_items(ids(:item_ids, item_ids))
+      visit = Native::History.of_items(ids(:item_ids, item_ids), true)
       rank(ranker.scores(visit), **request)
     end
 
     def popular_items(**request) = rank(ranker.popular, **request)
 
+    def trending_items(**request) = rank(ranker.trending, **request)
+
+    # The user's own items, the likeliest to be picked again first.
+    def repeat_items(user_id, **request)
+      Options.check(request, :request, :output, only: %i[among exclude limit])
+      rank(ranker.repeats(history(user_id)), **request, fallback: false)
+    end
+
     # Returns { own item's id => its share of the score }, largest first.
     def explain(user_id, item_id) = ranker.explain(history(user_id), item_id).transpose.to_h
+
+    # What an item's score has beyond those shares, for being picked lately.
+    def trend_share(user_id, item_id) = ranker.trend_share(history(user_id), item_id)
+
+    # What the fit makes of time, and how that did on the newest ratings. It is nil without times.
+    def time = ranker.time
 
     def predict(user_id, item_id) = predict_all(user_id, [item_id]).first
 

@@ -16,18 +16,41 @@ module Recommendable
       end
 
       def recommended_for(model, given, **request)
+        # A database returns rows in any order that it likes, unless it is told one.
+        in_order = !given.is_a?(ActiveRecord::Relation) || given.order_values.any?
         given = Array.wrap(given)
         target = target_of(given.grep(ActiveRecord::Base).first)
         keys = items.keys_of(given)
 
         recommend(target, shortlist(target, model.all, nil, request)) do |served|
-          score(target, served, Native::History.of_items(keys), keys:)
+          score(target, served, Native::History.of_items(keys, in_order), keys:)
         end
       end
 
       def popular_items(model, **request)
         target = target_of(nil)
         recommend(target, shortlist(target, model.all, nil, request)) { |served| served.model.popular }
+      end
+
+      def trending_items(model, **request)
+        target = target_of(nil)
+        recommend(target, shortlist(target, model.all, nil, request)) { |served| served.model.trending }
+      end
+
+      def repeat_items(user, **request)
+        Options.check(request, :request, only: %i[among exclude])
+        target = target_of(user)
+        shortlist = shortlist(target, items.model.default_scoped, user, { **request, fallback: false })
+        recommend(target, shortlist) { |served| served.model.repeats(history(target, user, served.build)) }
+      end
+
+      def trend_share(user, item)
+        target = target_of(user)
+        share = serve(target, :recommendations) do |served|
+          history = history(target, user, served.build)
+          served.model.trend_share(history, items.keys_of([item]).first, &served.lists)
+        end
+        share || 0.0
       end
 
       def explain_recommendation(user, item)

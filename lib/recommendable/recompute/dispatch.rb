@@ -35,6 +35,8 @@ module Recommendable
       # Partitions are planned here, since floats could differ between the workers' CPUs.
       def store_input(engine, output)
         output.add_bytes(Task::SNAPSHOT, engine.snapshot)
+        timeline = engine.timeline
+        output.add_bytes(Task::TIMELINE, timeline) if timeline
         searches.each do |part|
           partition = engine.partition(part)
           output.add_bytes(Task.partition_kind(part), partition.dump) if partition

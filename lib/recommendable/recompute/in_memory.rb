@@ -9,7 +9,8 @@ module Recommendable
       class << self
         # Reads the source, and yields an engine for its ratings.
         def reading(source, output)
-          dataset = output.phase(:read) { |progress| source.dataset(&progress) }
+          timed = source.definition.parts.include?(:recommendations)
+          dataset = output.phase(:read) { |progress| source.dataset(timed:, &progress) }
           with(dataset, source, output) do |engine|
             engine.describe_ratings
             yield engine
@@ -75,6 +76,9 @@ module Recommendable
 
       def snapshot = @output.phase(:write) { |progress| @dataset.dump(@settings.to_native, &progress) }
 
+      # It is nil where the ratings have no order.
+      def timeline = @output.phase(:write) { |progress| @dataset.dump_timeline(@settings.to_native, &progress) }
+
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
@@ -87,6 +91,7 @@ module Recommendable
         ranker = @output.phase(:recommendations) do |progress|
           @fitter.ranker(algorithm:, eligible: eligible(:recommended_items, :items), &progress)
         end
+        @output.note(time: ranker.time)
         @output.add_model(:recommendations, ranker)
       end
 

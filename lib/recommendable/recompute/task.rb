@@ -6,6 +6,7 @@ module Recommendable
     # Whichever task ends last switches the build.
     class Task
       SNAPSHOT = :snapshot
+      TIMELINE = :timeline
 
       def self.partition_kind(part) = :"partition_#{Options::Parts.side(part)}"
 
@@ -36,7 +37,7 @@ module Recommendable
         raise OptionError, "the build began with other options" if options != @target.fingerprint.options
 
         output = Output.new(@claim)
-        dataset = output.phase(:load) { |progress| load_snapshot(&progress) }
+        dataset = output.phase(:load) { |progress| load_snapshot(task[:parts], &progress) }
         InMemory.with(dataset, @target.source, output) do |engine|
           task[:parts].map(&:to_sym).each do |part|
             if task[:share]
@@ -49,11 +50,14 @@ module Recommendable
         output.details
       end
 
-      def load_snapshot(&progress)
-        bytes = @claim.bytes(SNAPSHOT)
-        Native::Dataset.load(bytes, Recommendable.config.to_native, &progress)
+      # Only recommendations need the times.
+      def load_snapshot(parts, &progress)
+        snapshot = @claim.bytes(SNAPSHOT)
+        timeline = @claim.bytes(TIMELINE) if parts.include?("recommendations")
+        timeline = nil if timeline&.empty?
+        Native::Dataset.load(snapshot, timeline, Recommendable.config.to_native, &progress)
       ensure
-        bytes&.clear
+        [snapshot, timeline].compact.each(&:clear)
       end
 
       def load_partition(part)
@@ -64,7 +68,7 @@ module Recommendable
       # Returns the build's final details. The snapshot holds every rating, and must not outlive the work.
       def finish(build)
         partitions = Options::Parts::SIMILAR.map { |part| Task.partition_kind(part) }
-        [SNAPSHOT, *partitions].each { |kind| @target.store.lists.delete(build.id, kind) }
+        [SNAPSHOT, TIMELINE, *partitions].each { |kind| @target.store.lists.delete(build.id, kind) }
 
         details = build.details.except(:tasks, *Store::Lease::HOLDER)
         build.tasks.inject(details) { |all, task| Output.combine(all, task[:done]) }

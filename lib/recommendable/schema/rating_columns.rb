@@ -17,15 +17,24 @@ module Recommendable
         @user = key_expression(chain.users, links.first.tie.left)
         @item = key_expression(chain.items, item_key(chain))
         @score = score_expression(@options[:score]) if @options[:score]
-        @timestamp = find_timestamp(@options[:timestamp])
+        @timestamp = find_timestamp(@options[:timestamp], TIMESTAMPS)
+        # A backfill moves updated_at, so it does not say when a user acted.
+        @made_at = find_timestamp(@options[:timestamp], TIMESTAMPS.reverse)
       end
 
       def expressions = [user, item, score].compact
 
+      # When a rating was last changed.
       def timestamp = time_expression(@timestamp)
 
-      # When a rating was made, or failing that a number that rises with it.
-      def time = timestamp || time_expression(serial_key)
+      # When it was made.
+      def made_at = time_expression(@made_at)
+
+      # What orders the ratings of one moment.
+      def order = serial_key && Database::Expression.new(serial_key, :integer)
+
+      # When a rating was made, as precisely as its order needs.
+      def time = order ? made_at&.whole : made_at
 
       # Numbers the ratings from the earliest, if anything tells their order.
       def recency
@@ -66,8 +75,8 @@ module Recommendable
         candidates.reverse.find(&:fans_out?) || @links.first
       end
 
-      def find_timestamp(option)
-        name = option.nil? ? TIMESTAMPS.find { |usual| ratings.column(usual) } : option
+      def find_timestamp(option, usual_names)
+        name = option.nil? ? usual_names.find { |usual| ratings.column(usual) } : option
         find(name) if name
       end
 
@@ -81,7 +90,12 @@ module Recommendable
 
       def key_expression(entity, attribute) = entity.expression(attribute, column(attribute))
 
-      def time_expression(attribute) = attribute && Database::Expression.time(attribute, column(attribute))
+      # Text can be sorted, but not measured.
+      def time_expression(attribute)
+        return if attribute.nil? || %i[string text].include?(column(attribute).type)
+
+        Database::Expression.time(attribute, column(attribute))
+      end
 
       def score_expression(score)
         return Database::Expression.sql(score) if score.is_a?(Arel::Nodes::SqlLiteral)

@@ -11,13 +11,12 @@ module Recommendable
 
       def initialize(signals, duplicates)
         reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
-        relation, expressions = reads.first
+        relation, _expressions = reads.first
         @model = relation.klass
 
         adapter = Database.adapter_of(@model)
         @templates = reads.map { |read| adapter.packed_sql(*read).split(BLANK, -1) }
-        timed = expressions.size > signals.first.expressions.size
-        @shape = { scored: !signals.first.score.nil?, timed:, duplicates: }
+        @shape = { **signals.first.history_shape, duplicates: }
       end
 
       # Scores that a model was not fitted on count +as_likes+.
@@ -27,7 +26,15 @@ module Recommendable
           Database.adapter_for(connection).read_packed(statements)
         end
         packed = batches.map(&:first).reject(&:empty?).join(",")
-        Native::History.of_batch(user, packed, batches.sum(&:last), { **@shape, as_likes: })
+        Native::History.of_batch(user, packed, batches.sum(&:last), { **@shape, as_likes:, now: })
+      end
+
+      private
+
+      # A database's times are read as if they were UTC.
+      def now
+        now = Time.now
+        ActiveRecord.default_timezone == :local ? now.to_f + now.utc_offset : now.to_f
       end
     end
   end

@@ -12,7 +12,7 @@ module Recommendable
         @progress = progress || proc {}
       end
 
-      # Times cost memory, and only a split by time needs them.
+      # Times cost memory, so they are read only if +timed+. With +:by_key+, a serial key stands in for them.
       def all(timed: false)
         signals = @source.signals
         fill(users: @source.schema.users, items: @source.schema.items) do |builder|
@@ -33,7 +33,7 @@ module Recommendable
               @source.without_orphans(own, rows)
             end
             batches.each_for(keys) do |packed, count|
-              builder.add_batch(packed, count, !rows.score.nil?, false)
+              builder.add_batch(packed, count, { scored: !rows.score.nil? })
             end
           end
         end
@@ -69,16 +69,18 @@ module Recommendable
       end
 
       def add(builder, rows, timed:)
-        time = rows.time if timed
-        batches = Database::Batches.new([*rows.expressions, *time]) { |range| rows.relation(range) }
+        time = timed == :by_key ? rows.order : rows.time if timed
+        order = rows.order if time
+        shape = { scored: !rows.score.nil?, timed: !time.nil?, ordered: !order.nil? }
+        batches = Database::Batches.new([*rows.expressions, *time, *order]) { |range| rows.relation(range) }
         batches.each(*rows.ranges) do |packed, count, fraction|
-          builder.add_batch(packed, count, !rows.score.nil?, !time.nil?)
+          builder.add_batch(packed, count, shape)
           yield fraction
         end
       end
 
-      # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read
-      # with one.
+      # Which of a pair's scores is the last goes by when each was changed. Few pairs repeat, so only those
+      # are read with that.
       def settle_repeats(dataset)
         rows = @source.signals.find(&:recency)
         return unless rows
@@ -87,7 +89,7 @@ module Recommendable
           builder = Native::Builder.new(false, Recommendable.config.memory_limit)
           Database::Batches.halving(users) do |some|
             packed, count = Database::Batches.whole(*rows.repeats(some))
-            builder.add_batch(packed, count, !rows.score.nil?, true)
+            builder.add_batch(packed, count, { scored: !rows.score.nil?, timed: true })
           end
           dataset.amend(builder.finish({ duplicates: @source.duplicates, **Recommendable.config.to_native }))
           @progress.call(1.0)

@@ -8,7 +8,7 @@ module Recommendable
 
       attr_reader :columns
 
-      delegate :user, :item, :score, :time, :expressions, :recency, to: :columns
+      delegate :user, :item, :score, :time, :order, :expressions, :recency, to: :columns
 
       def initialize(chain, tenancy, tenant)
         @chain = chain
@@ -36,11 +36,14 @@ module Recommendable
 
       def user_ranges = [user.node, own_table(@links.first)]
 
-      # One user's rows, with their recency if they have any. Returns a relation and its expressions, in
-      # which the user is left blank.
+      # Which fields a history has.
+      def history_shape = { scored: !score.nil?, timed: !time.nil?, ordered: !recency.nil? }
+
+      # One user's rows, with their time and their recency if they have any. Returns a relation and its
+      # expressions, in which the user is left blank.
       def history(key)
         rows = relation(user.node.eq(key))
-        selected = [Database::Expression.sql("NULL", :integer), item, score, recency].compact
+        selected = [Database::Expression.sql("NULL", :integer), item, score, time, recency].compact
         recency ? [derive(rows, selected), Database::Expression.derived(selected)] : [rows, selected]
       end
 

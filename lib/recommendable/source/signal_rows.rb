@@ -7,7 +7,10 @@ module Recommendable
       # An older event counts for as little as one this old, since PostgreSQL raises where a power underflows.
       MOST_HALF_LIVES = 100
 
-      attr_reader :user, :item, :score, :time
+      # Amounts are added up by the hour, which leaves few rows and still tells a user's visits apart.
+      HOUR = 3600
+
+      attr_reader :user, :item, :score, :time, :order
 
       delegate :some_users, to: :@rows
 
@@ -17,15 +20,16 @@ module Recommendable
         @summed = signal.amounts? && !events
         @as_of = as_of
         @adapter = Database.adapter_of(rows.model)
-        @selected = [rows.user, rows.item, Database::Expression.sql("#{signal.weight} * #{value}"), latest]
-        @user, @item, @score, @time = Database::Expression.derived(@selected)
+        score = Database::Expression.sql("#{signal.weight} * #{value}")
+        @selected = [rows.user, rows.item, score, last_time, last_key]
+        @user, @item, @score, @time, @order = Database::Expression.derived(@selected)
       end
 
       def expressions = [user, item, score]
 
       def relation(condition = nil)
         rows = @rows.relation(condition).where(past)
-        rows = rows.group(@rows.user.node, @rows.item.node) if @summed
+        rows = rows.group(@rows.user.node, @rows.item.node, *hour) if @summed
         @rows.derive(rows, @selected)
       end
 
@@ -43,7 +47,9 @@ module Recommendable
       # A rule that adds up or compares a user's rows needs them all in one batch.
       def ranges = %i[amounts rankings].include?(@signal.rule) ? @rows.user_ranges : @rows.ranges
 
-      def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time]]
+      def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time, order]]
+
+      def history_shape = { scored: true, timed: true, ordered: true }
 
       def recency = nil
 
@@ -67,7 +73,20 @@ module Recommendable
 
       def total
         sum = @signal.half_life ? "SUM(#{amount} * #{decay})" : "SUM(#{amount})"
-        @signal.options[:scale] == :log ? "LN(CASE WHEN #{sum} <= 0 THEN 1 ELSE 1 + #{sum} END)" : sum
+        @signal.options[:scale] == :log ? share_of_logarithm(sum) : sum
+      end
+
+      # The logarithm is that of a pair's whole sum, and each of its hours has an equal share.
+      def share_of_logarithm(sum)
+        pair = "OVER (PARTITION BY #{@adapter.compile(@rows.user.node)}, #{@adapter.compile(@rows.item.node)})"
+        whole = "SUM(#{sum}) #{pair}"
+        "LN(CASE WHEN #{whole} <= 0 THEN 1 ELSE 1 + #{whole} END) / COUNT(*) #{pair}"
+      end
+
+      def hour
+        return unless made_at
+
+        made_at.kind == :time ? Arel.sql("FLOOR(#{@adapter.epoch(made_at)} / #{HOUR})") : made_at.node
       end
 
       # A row with no time, or one in the future, counts in full.
@@ -96,21 +115,23 @@ module Recommendable
 
       # A row with no time is as old as can be.
       def past
-        return unless @as_of&.finite? && timestamp
+        return unless @as_of&.finite? && made_at
 
-        Arel.sql("COALESCE(#{@adapter.epoch(timestamp)}, #{@as_of}) <= #{@as_of}")
+        Arel.sql("COALESCE(#{@adapter.epoch(made_at)}, #{@as_of}) <= #{@as_of}")
       end
 
-      def timestamp
-        timestamp = @rows.columns.timestamp
-        timestamp unless %i[string text].include?(timestamp&.type)
-      end
+      def timestamp = @rows.columns.timestamp
 
-      def latest
-        return Database::Expression.sql("NULL") unless timestamp
+      def made_at = @rows.columns.made_at
 
-        seconds = @adapter.epoch(timestamp)
-        Database::Expression.sql(@summed ? "MAX(#{seconds})" : seconds)
+      def last_time = last(made_at && @adapter.epoch(made_at), :real)
+
+      def last_key = last(@rows.order && @adapter.compile(@rows.order.node), :integer)
+
+      def last(sql, kind)
+        return Database::Expression.sql("NULL", kind) unless sql
+
+        Database::Expression.sql(@summed ? "MAX(#{sql})" : sql, kind)
       end
     end
   end

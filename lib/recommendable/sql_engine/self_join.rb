@@ -29,7 +29,7 @@ module Recommendable
         # The rows are read as ratings, with records in the place of users, and neighbors of items.
         rows = Source::Reader.new(@source).fill(users: @entity, items: @entity, duplicates: :max) do |builder|
           slices(records).each(@entity.attribute, records, heavy: true) do |packed, count, fraction|
-            builder.add_batch(packed, count, true, false)
+            builder.add_batch(packed, count, { scored: true })
             yield fraction
           end
         end

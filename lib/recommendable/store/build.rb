@@ -85,6 +85,12 @@ module Recommendable
         scale&.merge(kind: scale[:kind].to_sym)
       end
 
+      # What its recommendations make of time, and how that did on the newest ratings. It is nil without times.
+      def time = details[:time]
+
+      # Those figures for this build and the ones before it, oldest first.
+      def backtests = details.fetch(:backtests, [])
+
       # When a recompute first found that no code uses it.
       def unused_since
         Time.at(details[:unused_since]) if details[:unused_since]

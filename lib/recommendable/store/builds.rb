@@ -8,6 +8,7 @@ module Recommendable
     class Builds
       COLUMNS = Build.members.join(", ").freeze
       LABEL = Tables::LABEL
+      KEPT_BACKTESTS = 30
 
       def initialize(store)
         @store = store
@@ -59,6 +60,7 @@ module Recommendable
 
       # Switches readers to a running build, and returns it. The caller has a transaction open.
       def activate(token, details)
+        details = details.merge(backtests: backtests_with(details))
         %w[active failed].each { |state| update({ state: }, state: nil) }
         update({ token: }, state: "active", details: details.to_json)
         active
@@ -102,6 +104,15 @@ module Recommendable
       end
 
       private
+
+      # Each build takes over the figures of those before it, whose rows are soon deleted.
+      def backtests_with(details)
+        earlier = active&.backtests || []
+        own = details.dig(:time, :backtest)
+        return earlier if own.blank?
+
+        [*earlier, { built_at: Time.now.utc.iso8601, **own }].last(KEPT_BACKTESTS)
+      end
 
       def condition(connection, values = {})
         @tables.pairs(connection, { recommender: @store.name, tenant: @store.tenant, **values }).join(" AND ")

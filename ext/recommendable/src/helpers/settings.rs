@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use magnus::{Error, Symbol};
+use magnus::{Error, Symbol, Value, prelude::*};
+use recommendable_core::dataset::batch::Shape;
 use recommendable_core::dataset::{Scale, Side};
 use recommendable_core::keys::Keys;
+use recommendable_core::ranking::{Dial, TimeOptions};
 use recommendable_core::{MemoryLimit, Simd, embedding, evaluation, prediction, ranking, similarity};
 
 use super::options::{Options, unknown};
@@ -47,7 +49,28 @@ impl Options<'_> {
             confidence: self.get("confidence")?,
             factors: self.get("factors")?,
             iterations: self.get("iterations")?,
+            time: TimeOptions {
+                recency: self.dial("recency")?,
+                trend: self.dial("trend")?,
+                repeats: self.dial("repeats")? != Dial::Off,
+                split: self.variant("split")?,
+            },
         })
+    }
+
+    /// `:auto`, false or a number.
+    fn dial(&self, name: &str) -> Result<Dial, Error> {
+        match self.get::<Value>(name)? {
+            value if !value.to_bool() => Ok(Dial::Off),
+            value if Symbol::from_value(value).is_some() => Ok(Dial::Auto),
+            _ => self.get(name).map(Dial::Pinned),
+        }
+    }
+
+    /// Which fields a batch has. Those that are not named are absent.
+    pub fn shape(&self) -> Result<Shape, Error> {
+        let has = |name| self.optional(name).map(Option::unwrap_or_default);
+        Ok(Shape { score: has("scored")?, time: has("timed")?, order: has("ordered")? })
     }
 
     pub fn prediction(&self) -> Result<prediction::Options, Error> {
@@ -74,6 +97,8 @@ impl Options<'_> {
         Ok(evaluation::Options {
             k: self.get("k")?,
             relevant: self.variant("relevant")?,
+            goal: self.variant("predict")?,
+            seed: self.get("seed")?,
             scale: self.scale()?,
             max_users: self.get("max_users")?,
         })

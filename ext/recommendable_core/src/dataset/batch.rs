@@ -16,6 +16,8 @@ use crate::{Error, Result};
 pub struct Shape {
     pub score: bool,
     pub time: bool,
+    /// An integer that rises from row to row, such as a serial key, for rows that come in no particular order.
+    pub order: bool,
 }
 
 /// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
@@ -48,16 +50,37 @@ pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> 
     Ok(())
 }
 
+/// Visits the rows by their order, if they have one.
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
-    let mut fields = BatchReader::new(batch, rows, 2 + usize::from(shape.score) + usize::from(shape.time))?;
-    for _ in 0..rows {
-        let user = fields.unescaped();
-        let item = fields.unescaped();
-        let score = if shape.score { fields.number()?.unwrap_or(f64::NAN) } else { 1.0 };
-        let time = if shape.time { fields.number()?.filter(|time| !time.is_nan()) } else { None };
-        visit(Rating { user: key(&user), item: key(&item), score, time })?;
+    each_rating_with_order(batch, rows, shape, |rating, _| visit(rating))
+}
+
+pub(super) fn each_rating_with_order(
+    batch: &[u8],
+    rows: usize,
+    shape: Shape,
+    mut visit: impl FnMut(Rating, Option<i64>) -> Result<()>,
+) -> Result<()> {
+    let width = 2 + usize::from(shape.score) + usize::from(shape.time) + usize::from(shape.order);
+    let mut fields = BatchReader::new(batch, rows, width)?;
+    let mut parsed = (0..rows).map(|_| fields.row(shape));
+    let mut visit = |row: &Row| {
+        visit(Rating { user: key(&row.user), item: key(&row.item), score: row.score, time: row.time }, row.order)
+    };
+    if !shape.order {
+        return parsed.try_for_each(|row| visit(&row?));
     }
-    Ok(())
+    let mut sorted = parsed.collect::<Result<Vec<_>>>()?;
+    sorted.sort_by_key(|row| row.order);
+    sorted.iter().try_for_each(visit)
+}
+
+struct Row<'a> {
+    user: Cow<'a, [u8]>,
+    item: Cow<'a, [u8]>,
+    score: f64,
+    time: Option<f64>,
+    order: Option<i64>,
 }
 
 #[inline]
@@ -83,6 +106,25 @@ impl<'a> BatchReader<'a> {
             return Err(Error::Input(format!("a batch of {rows} rows has {found} fields, not {width} a row")));
         }
         Ok(Self { rest: batch, escapes: batch.contains(&b'%') })
+    }
+
+    #[inline]
+    fn row(&mut self, shape: Shape) -> Result<Row<'a>> {
+        Ok(Row {
+            user: self.unescaped(),
+            item: self.unescaped(),
+            score: if shape.score { self.number()?.unwrap_or(f64::NAN) } else { 1.0 },
+            time: if shape.time { self.number()?.filter(|time| time.is_finite()) } else { None },
+            order: if shape.order { self.integer() } else { None },
+        })
+    }
+
+    #[inline]
+    fn integer(&mut self) -> Option<i64> {
+        match Key::parse(self.raw()) {
+            Key::Integer(integer) => Some(integer),
+            Key::Text(_) => None,
+        }
     }
 
     #[inline]

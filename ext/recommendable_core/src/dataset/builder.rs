@@ -3,15 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::duplicates::{Duplicates, Merged, Timed};
+use super::duplicates::Duplicates;
 use super::ratings::{Dataset, Side, Tally, Unscored};
 use super::row_writer::RowWriter;
-use super::score_column::ScoreColumn;
+use super::score_column::{Halves, ScoreColumn};
+use super::time_column::{Ticks, TimeColumn, UNKNOWN};
+use super::timeline::{Event, Timeline};
 use crate::keys::{Interner, Key};
-use crate::support::grouped::{Grouped, cut};
+use crate::support::grouped::{Entry, Grouped, cut};
 use crate::support::memory::vec_bytes;
 use crate::{Error, HeapSize, MemoryLimit, Progress, Result};
 
@@ -39,7 +41,7 @@ pub struct Builder {
     pairs: Vec<[u32; 2]>,
     scores: ScoreColumn,
     /// Empty until a row has a time.
-    times: Vec<f64>,
+    times: TimeColumn,
     unscored: Vec<Unscored>,
     tally: Tally,
 }
@@ -76,10 +78,10 @@ impl Builder {
             self.tally.orphaned += 1;
             return Ok(());
         };
+        let time = rating.time.filter(|time| time.is_finite());
         if !rating.score.is_finite() {
             self.tally.no_score += 1;
-            let time = rating.time.unwrap_or(f64::NEG_INFINITY);
-            self.unscored.push(Unscored { user: pair[0], item: pair[1], time });
+            self.unscored.push(Unscored { user: pair[0], item: pair[1], time: time.unwrap_or(UNKNOWN) });
             return Ok(());
         }
         if rating.score.abs() > MAX_SCORE {
@@ -87,8 +89,8 @@ impl Builder {
             return Err(Error::Limit(format!("{user} gave {item} a score of {score:e}; the limit is ±{MAX_SCORE:e}")));
         }
 
-        if let Some(time) = rating.time {
-            self.times.resize(self.pairs.len(), f64::NEG_INFINITY);
+        if let Some(time) = time {
+            self.times.pad(self.pairs.len());
             self.times.push(time);
         }
         self.pairs.push(pair);
@@ -102,8 +104,10 @@ impl Builder {
         if ratings > MAX_RATINGS {
             return Err(Error::Limit(format!("more than {MAX_RATINGS} ratings")));
         }
-        let values = if self.times.is_empty() { self.scores.width() } else { 16 };
-        let bytes = ratings * (12 + 2 * values) + self.users.bytes() + self.items.bytes();
+        let value = self.scores.width() + if self.times.is_empty() { 0 } else { self.times.width() };
+        let is_compact = self.times.is_empty() || value == size_of::<Compact>();
+        let sorted_value = if is_compact { value } else { size_of::<[f64; 2]>() };
+        let bytes = ratings * (12 + value + sorted_value) + self.users.bytes() + self.items.bytes();
         self.memory_limit.afford(bytes, format_args!("reading more than {} ratings", self.rows()))
     }
 
@@ -116,7 +120,7 @@ impl Builder {
         self.items.settle_on_one_type();
     }
 
-    /// O(ratings × log(ratings a user)). Stars without times peak at 14 bytes a rating.
+    /// O(ratings × log(ratings a user)). Stars peak at 14 bytes a rating, or at 22 with whole times.
     pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
         let Self { users, items, mut pairs, scores, mut times, mut unscored, tally, .. } = self;
         let (users, user_indices) = users.into_sorted();
@@ -133,34 +137,32 @@ impl Builder {
 
         let count = users.len();
         let rows = RowWriter::new(&Arc::new(users), &Arc::new(items));
-        let dataset = match scores {
-            scores if !times.is_empty() => {
-                times.resize(pairs.len(), f64::NEG_INFINITY);
-                let sorted = by_user(count, pairs, move |row| [scores.get(row), times[row]], progress)?;
-                merge(&sorted, |[score, time]| (score, Some(time)), rows, duplicates, progress)
+        let dataset = if times.is_empty() {
+            match scores {
+                ScoreColumn::Halves(scores) => {
+                    merge(&by_user(count, pairs, move |row| scores[row], progress)?, rows, duplicates, progress)
+                }
+                ScoreColumn::Real(scores) => {
+                    merge(&by_user(count, pairs, move |row| scores[row], progress)?, rows, duplicates, progress)
+                }
             }
-            ScoreColumn::Halves(scores) => {
-                let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
-                merge(&sorted, |score| (score.into(), None), rows, duplicates, progress)
-            }
-            ScoreColumn::Real(scores) => {
-                let sorted = by_user(count, pairs, move |row| scores[row], progress)?;
-                merge(&sorted, |score| (score, None), rows, duplicates, progress)
-            }
+        } else {
+            times.pad(pairs.len());
+            rows.merge_timeline(timeline(count, pairs, scores, times, progress)?, duplicates, progress)
         }?;
         let duplicates = tally.rows - tally.null_key - tally.orphaned - tally.no_score - dataset.len() as u64;
         Ok(Dataset { unscored, tally: Tally { duplicates, ..tally }, ..dataset })
     }
 }
 
-/// Each user's rows, by item and then by arrival. Consumes its input, to free it before the next copy is made.
+/// Each user's rows, in order of arrival. Consumes its input, to free it before the next copy is made.
 fn by_user<T: Pod + Send + Sync>(
     users: usize,
     pairs: Vec<[u32; 2]>,
     value: impl Fn(usize) -> T + Sync,
     progress: &Progress,
 ) -> Result<Grouped<T>> {
-    let mut rows = Grouped::new(
+    Grouped::new(
         users,
         &cut(0..pairs.len(), Grouped::<T>::parts(), |_| 1),
         |part: &Range<usize>, counts| pairs[part.clone()].iter().for_each(|&[user, _]| counts[user as usize] += 1),
@@ -173,54 +175,71 @@ fn by_user<T: Pod + Send + Sync>(
             }
             Ok(())
         },
-    )?;
-    drop((pairs, value));
-    rows.groups_mut().into_par_iter().try_for_each(|row| {
-        row.sort_by_key(|entry| entry.index);
-        progress.check()
-    })?;
-    Ok(rows)
+    )
 }
 
-/// Makes one rating of each pair's rows. `open` gives a row's score and time.
-fn merge<T: Pod + Send + Sync>(
-    sorted: &Grouped<T>,
-    open: impl Fn(T) -> (f64, Option<f64>),
-    mut rows: RowWriter,
+/// The dataset of rows that have scores, and no times.
+fn merge<T: Pod + Send + Sync + Into<f64>>(
+    grouped: &Grouped<T>,
+    rows: RowWriter,
     duplicates: Duplicates,
     progress: &Progress,
 ) -> Result<Dataset> {
-    let mut undecided = Vec::new();
-    for user in 0..sorted.len() {
-        progress.check()?;
-        for pair in sorted.group(user).chunk_by(|a, b| a.index == b.index) {
-            let item = pair[0].index;
-            let (score, time) = open(pair[0].value);
-            if pair.len() == 1 {
-                rows.push(item, score, time);
-                continue;
-            }
-            let events: Vec<_> =
-                pair.iter().map(|row| open(row.value)).map(|(score, time)| Timed::new(score, time)).collect();
-            let Merged { score, is_undecided } = duplicates.merge(&events);
-            if is_undecided {
-                undecided.push(user as u32);
-            }
-            match time {
-                Some(_) => rows.push_events(item, score, &events),
-                None => rows.push(item, score, None),
-            }
+    let events = |user: u32| {
+        let own = grouped.group(user as usize).iter();
+        own.map(|&row| Event { item: row.index, score: { row.value }.into(), time: UNKNOWN }).collect()
+    };
+    rows.merge(grouped.len() as u32, events, duplicates, progress)
+}
+
+/// A score and a time in five bytes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Compact {
+    score: Halves,
+    time: Ticks,
+}
+
+fn timeline(
+    users: usize,
+    pairs: Vec<[u32; 2]>,
+    scores: ScoreColumn,
+    times: TimeColumn,
+    progress: &Progress,
+) -> Result<Timeline> {
+    match (scores, times) {
+        (ScoreColumn::Halves(scores), TimeColumn::Whole(times)) => {
+            let grouped = by_user(users, pairs, move |row| Compact { score: scores[row], time: times[row] }, progress)?;
+            by_time(grouped, |Compact { score, time }| [score.into(), time.into()], progress)
         }
-        rows.end_user();
+        (scores, times) => {
+            let grouped = by_user(users, pairs, move |row| [scores.get(row), times.get(row)], progress)?;
+            by_time(grouped, |score_and_time| score_and_time, progress)
+        }
     }
-    undecided.dedup();
-    Ok(Dataset { undecided, duplicates, ..rows.finish() })
+}
+
+/// Sorts each user's rows by time, and within one moment leaves them as they came.
+fn by_time<T: Pod + Send + Sync>(
+    mut grouped: Grouped<T>,
+    score_and_time: impl Fn(T) -> [f64; 2] + Sync,
+    progress: &Progress,
+) -> Result<Timeline> {
+    let event = |row: &Entry<T>| {
+        let [score, time] = score_and_time(row.value);
+        Event { item: row.index, score, time }
+    };
+    grouped.groups_mut().into_par_iter().try_for_each(|rows| {
+        rows.sort_by(|a, b| event(a).time.total_cmp(&event(b).time));
+        progress.check()
+    })?;
+    Timeline::of(0..grouped.len() as u32, |user| grouped.group(user as usize).iter().map(event), progress)
 }
 
 impl HeapSize for Builder {
     fn heap_bytes(&self) -> usize {
         let keys = self.users.bytes() + self.items.bytes();
-        let ratings = vec_bytes(&self.pairs) + self.pairs.len() * self.scores.width() + vec_bytes(&self.times);
+        let ratings = vec_bytes(&self.pairs) + self.pairs.len() * self.scores.width() + self.times.len() * self.times.width();
         keys + ratings + vec_bytes(&self.unscored)
     }
 }

@@ -19,15 +19,9 @@ pub struct Timed {
     pub time: f64,
 }
 
-impl Timed {
-    pub fn new(score: f64, time: Option<f64>) -> Self {
-        Self { score, time: time.unwrap_or(f64::NEG_INFINITY) }
-    }
-}
-
 pub struct Merged {
     pub score: f64,
-    /// Whether a later time on one of the rows would have changed the score.
+    /// Whether the score would change if another of the rows were the last.
     pub is_undecided: bool,
 }
 
@@ -35,7 +29,7 @@ impl Duplicates {
     /// The score of a pair whose `rows` are in order of arrival.
     pub(crate) fn merge(self, rows: &[Timed]) -> Merged {
         let by_time = matches!(self, Self::Last | Self::Latest);
-        let latest = latest_time(rows);
+        let latest = rows.iter().map(|row| row.time).fold(f64::NEG_INFINITY, f64::max);
         let mut scores: Vec<_> =
             rows.iter().filter(|row| !by_time || row.time == latest).map(|row| row.score).collect();
         let last = scores[scores.len() - 1];
@@ -47,16 +41,14 @@ impl Duplicates {
         let sum = scores.iter().sum::<f64>();
         let score = match self {
             Self::Last => last,
+            // Amounts that cancel out leave a rounding error, which must not pass for a like.
+            Self::Sum if sum.abs() < 1e-12 * most.min(-least) => 0.0,
             Self::Sum => sum,
             Self::Max => most,
             Self::Latest | Self::Mean => (sum / scores.len() as f64).clamp(least, most),
         };
-        Merged { score, is_undecided: by_time && least < most }
+        Merged { score, is_undecided: by_time && rows.iter().any(|row| row.score != last) }
     }
-}
-
-pub fn latest_time(rows: &[Timed]) -> f64 {
-    rows.iter().map(|row| row.time).fold(f64::NEG_INFINITY, f64::max)
 }
 
 #[cfg(test)]
@@ -64,8 +56,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rows_that_tie_on_time_are_undecided() {
-        let rows = [Timed::new(5.0, Some(2.0)), Timed::new(1.0, Some(2.0)), Timed::new(9.0, Some(1.0))];
+    fn rows_that_differ_are_undecided_where_the_last_counts() {
+        let rows = [(5.0, 2.0), (1.0, 2.0), (1.0, 1.0)].map(|(score, time)| Timed { score, time });
         assert_eq!(Duplicates::Last.merge(&rows).score, 1.0);
         assert_eq!(Duplicates::Latest.merge(&rows).score, 3.0);
         assert!(Duplicates::Latest.merge(&rows).is_undecided);

@@ -1,24 +1,40 @@
 //! What is known of one user at the time of asking.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashSet;
 
 use super::batch::{self, Shape};
-use super::duplicates::{Duplicates, Timed, latest_time};
+use super::clock::Clock;
+use super::duplicates::Duplicates;
+use super::merging::UserRatings;
 use super::ratings::{Dataset, Side};
+use super::scale::Scale;
+use super::time_column::UNKNOWN;
+use super::timeline::{Event, keep_newest_of_each_item};
 use crate::Result;
 use crate::keys::{Key, Keys, OwnedKey};
 
-/// Of a longer history with times, only the most recent ratings steer recommendations.
+/// Of a longer history, only the most recent ratings steer recommendations, if anything tells which those are.
 const RECENT: usize = 500;
+
+/// When a history is asked about.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Moment {
+    /// Its events have no times, and so no order that a model may use.
+    #[default]
+    Unknown,
+    /// Right after its last event.
+    DuringVisit,
+    At(f64),
+}
 
 #[derive(Default)]
 pub struct History {
     pub(crate) user: Option<OwnedKey>,
     /// Items and scores, in order of item.
     pub(crate) ratings: Vec<(u32, f64)>,
-    times: Option<Vec<f64>>,
+    /// The rows behind the ratings, oldest first. It is empty if nothing tells which those are.
+    events: Vec<Event>,
+    moment: Moment,
     /// Items with a row but no score.
     pub(crate) unscored: Vec<u32>,
     /// Items that are newer than the model.
@@ -26,58 +42,82 @@ pub struct History {
 }
 
 impl History {
-    /// For a model that was fitted on this dataset. An unknown user has none.
+    /// For a model that was fitted on this dataset, as of its latest time. An unknown user has none.
     pub fn of_user(dataset: &Dataset, key: Key) -> Self {
-        dataset.keys(Side::Users).find(key).map_or_else(Self::default, |user| Self {
+        let Some(user) = dataset.keys(Side::Users).find(key) else { return Self::default() };
+        let timeline = dataset.timeline();
+        Self {
             user: Some(dataset.keys(Side::Users).key(user).into()),
             ratings: dataset.ratings(user).collect(),
-            times: dataset.times(user).map(<[f64]>::to_vec),
+            events: timeline.map(|timeline| timeline.events(user).collect()).unwrap_or_default(),
+            moment: timeline.map_or(Moment::Unknown, |timeline| Moment::At(timeline.latest())),
             unscored: dataset.unscored(user).collect(),
             unknown: HashSet::default(),
-        })
-    }
-
-    /// A visitor who has picked some items, each with the same score.
-    pub fn of_items<'a>(items: &Keys, picked: impl Iterator<Item = Key<'a>>, score: f64) -> Self {
-        let mut rows = Unmerged::default();
-        for (key, order) in picked.zip(0..) {
-            rows.add(items, key, Timed::new(score, Some(order.into())));
         }
-        rows.merge(Duplicates::Max)
     }
 
-    /// One user's rows from the database.
+    /// A visitor who has picked some items, each with the same score. The last is the newest.
+    pub fn of_items<'a>(items: &Keys, picked: impl Iterator<Item = Key<'a>>, score: f64) -> Self {
+        let mut history = Self { moment: Moment::DuringVisit, ..Self::default() };
+        for key in picked {
+            let event = history.event(items, key, score, 0.0);
+            history.events.extend(event);
+        }
+        history.ratings = UserRatings::of(history.events.clone(), Duplicates::Max).ratings;
+        history
+    }
+
+    /// One user's rows from the database, which have no order until the history is placed `at` a moment. Where rows have
+    /// an order as well as a time, that is what says which of an item's scores came last.
     pub fn of_batch(items: &Keys, batch: &[u8], count: usize, shape: Shape, duplicates: Duplicates) -> Result<Self> {
-        let mut rows = Unmerged::default();
-        batch::each_rating(batch, count, shape, |rating| {
-            if let Some(key) = rating.item {
-                rows.add(items, key, Timed::new(rating.score, rating.time));
+        let mut history = Self::default();
+        let mut revisions = Vec::with_capacity(count);
+        batch::each_rating_with_order(batch, count, shape, |rating, order| {
+            let time = rating.time.unwrap_or(UNKNOWN);
+            if let Some(event) = rating.item.and_then(|key| history.event(items, key, rating.score, time)) {
+                history.events.push(event);
+                revisions.push(Event { time: order.map_or(time, |order| order as f64), ..event });
             }
             Ok(())
         })?;
-        Ok(rows.merge(duplicates))
+        history.events.sort_by(|a, b| a.time.total_cmp(&b.time));
+        history.ratings = UserRatings::of(revisions, duplicates).ratings;
+        Ok(history)
+    }
+
+    pub fn at(self, moment: Moment) -> Self {
+        Self { moment, ..self }
     }
 
     /// For scores that are not those a model was fitted on: each one above zero becomes `full_score`, and the others
     /// count only as seen.
-    pub fn into_likes(self, full_score: f64) -> Self {
-        let mut likes = Vec::new();
-        let mut kept = Vec::new();
-        let mut unscored = self.unscored;
-        for (position, &(item, score)) in self.ratings.iter().enumerate() {
-            if score > 0.0 && full_score.is_finite() {
-                likes.push((item, full_score));
-                kept.push(position);
-            } else {
-                unscored.push(item);
-            }
-        }
-        let times = self.times.map(|times| kept.iter().map(|&position| times[position]).collect());
-        Self { ratings: likes, times, unscored, ..self }
+    pub fn into_likes(mut self, full_score: f64) -> Self {
+        let is_like = |&(_, score): &(u32, f64)| score > 0.0 && full_score.is_finite();
+        let (likes, others): (Vec<_>, Vec<_>) = self.ratings.iter().copied().partition(is_like);
+        self.unscored.extend(others.into_iter().map(|(item, _)| item));
+        self.ratings = likes.into_iter().map(|(item, _)| (item, full_score)).collect();
+
+        let liked = self.events.iter().filter(|event| self.score(event.item).is_some());
+        self.events = liked.map(|&event| Event { score: full_score, ..event }).collect();
+        self
     }
 
     pub fn with_user(self, user: Option<OwnedKey>) -> Self {
         Self { user, ..self }
+    }
+
+    /// The same user after some `later` rows, each of an item, a score and a time.
+    pub(super) fn followed_by<'a>(
+        mut self,
+        items: &Keys,
+        later: impl Iterator<Item = (Key<'a>, Event)>,
+        duplicates: Duplicates,
+    ) -> Self {
+        for (key, Event { score, time, .. }) in later {
+            let event = self.event(items, key, score, time);
+            self.events.extend(event);
+        }
+        Self { ratings: UserRatings::of(self.events.clone(), duplicates).ratings, ..self }
     }
 
     /// The model's items that the user has a row for.
@@ -85,35 +125,53 @@ impl History {
         self.ratings.iter().map(|&(item, _)| item).chain(self.unscored.iter().copied())
     }
 
-    pub(crate) fn recent(&self) -> Vec<(u32, f64)> {
-        let Some(times) = self.times.as_ref().filter(|times| times.len() > RECENT) else { return self.ratings.clone() };
-        let mut positions: Vec<_> = (0..times.len()).collect();
-        positions.sort_by(|&a, &b| times[b].total_cmp(&times[a]));
-        positions.truncate(RECENT);
-        positions.sort_unstable();
-        positions.into_iter().map(|position| self.ratings[position]).collect()
+    pub(crate) fn has_order(&self) -> bool {
+        self.moment != Moment::Unknown && self.latest() > UNKNOWN
     }
-}
 
-/// A history's rows, before those of one item are merged.
-#[derive(Default)]
-struct Unmerged {
-    history: History,
-    by_item: BTreeMap<u32, Vec<Timed>>,
-}
-
-impl Unmerged {
-    fn add(&mut self, items: &Keys, key: Key, row: Timed) {
-        match items.index(key) {
-            Some(item) if row.score.is_finite() => self.by_item.entry(item).or_default().push(row),
-            Some(item) => self.history.unscored.push(item),
-            None => _ = self.history.unknown.insert(key.into()),
+    pub(crate) fn is_in_visit(&self, clock: Clock) -> bool {
+        match self.moment {
+            Moment::Unknown => false,
+            Moment::DuringVisit => true,
+            Moment::At(now) => clock.same_visit(now, self.latest()),
         }
     }
 
-    fn merge(self, duplicates: Duplicates) -> History {
-        let ratings = self.by_item.iter().map(|(&item, rows)| (item, duplicates.merge(rows).score)).collect();
-        let times = Some(self.by_item.values().map(|rows| latest_time(rows)).collect());
-        History { ratings, times, ..self.history }
+    /// The most recent ratings, newest first, or all of them if nothing tells which those are.
+    pub(crate) fn recent(&self) -> Vec<(u32, f64)> {
+        if self.events.is_empty() {
+            return self.ratings.clone();
+        }
+        let mut events = self.events.clone();
+        if events.len() > self.ratings.len() {
+            keep_newest_of_each_item(&mut events);
+        }
+        let newest = events.iter().rev().take(RECENT);
+        newest.filter_map(|event| Some((event.item, self.score(event.item)?))).collect()
+    }
+
+    /// The events that spoke for their items, and were not taken back. Oldest first.
+    pub(crate) fn picks(&self, scale: &Scale) -> Vec<Event> {
+        let is_pick = |event: &&Event| scale.is_pick(event.score, || self.score(event.item));
+        self.events.iter().filter(is_pick).copied().collect()
+    }
+
+    pub(super) fn latest(&self) -> f64 {
+        self.events.last().map_or(UNKNOWN, |event| event.time)
+    }
+
+    pub(crate) fn score(&self, item: u32) -> Option<f64> {
+        let position = self.ratings.binary_search_by_key(&item, |&(item, _)| item).ok()?;
+        Some(self.ratings[position].1)
+    }
+
+    /// The event that a row is, or None once its item has been noted as unscored or unknown.
+    fn event(&mut self, items: &Keys, key: Key, score: f64, time: f64) -> Option<Event> {
+        match items.index(key) {
+            Some(item) if score.is_finite() => return Some(Event { item, score, time }),
+            Some(item) => self.unscored.push(item),
+            None => _ = self.unknown.insert(key.into()),
+        }
+        None
     }
 }

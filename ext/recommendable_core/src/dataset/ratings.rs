@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use sprs::CsMatBase;
 
-use super::duplicates::{Duplicates, Timed};
+use super::duplicates::Duplicates;
+use super::scale::Scale;
 use super::score_column::ScoreColumn;
+use super::timeline::{Event, Timeline};
 use crate::HeapSize;
 use crate::keys::Keys;
 use crate::lists::{Lists, Neighbor, sort_best_first};
@@ -59,30 +61,21 @@ pub(super) struct Unscored {
     pub(super) time: f64,
 }
 
-/// One of several rows that were merged into the rating at a `position`.
-#[derive(Clone, Copy)]
-pub(super) struct Repeat {
-    pub(super) position: u32,
-    pub(super) event: Timed,
-}
-
 pub struct Dataset {
     pub(super) users: Arc<Keys>,
     pub(super) items: Arc<Keys>,
     pub(super) pattern: Pattern,
     pub(super) scores: ScoreColumn,
-    /// When each rating was made, or nothing if no row said.
-    pub(super) times: Vec<f64>,
-    /// Where there are times, the rows of each pair that has several, in order of position and then of arrival.
-    pub(super) repeats: Vec<Repeat>,
+    /// The rows that the ratings were merged from, if any had a time.
+    pub(crate) timeline: Option<Timeline>,
     /// How they were merged.
-    pub(super) duplicates: Duplicates,
+    pub(crate) duplicates: Duplicates,
     /// In order of user.
     pub(super) unscored: Vec<Unscored>,
     /// Each item's number of ratings.
     pub(super) popularity: Vec<u32>,
     pub(super) tally: Tally,
-    /// Users who gave an item different scores, with no time to say which came last.
+    /// Users who gave an item different scores, of which the last counts.
     pub(super) undecided: Vec<u32>,
     pub(crate) blend: Option<Arc<ContentBlend>>,
 }
@@ -105,7 +98,7 @@ impl Dataset {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.len() * (4 + self.scores.width()) + 8 * self.times.len() + size_of_val(&self.repeats[..])
+        self.len() * (4 + self.scores.width()) + self.timeline.as_ref().map_or(0, Timeline::bytes)
     }
 
     pub fn tally(&self) -> Tally {
@@ -121,23 +114,38 @@ impl Dataset {
         self.row(user).map(|position| (self.pattern.indices()[position], self.scores.get(position)))
     }
 
-    /// The times of `ratings`, if the dataset has any.
-    pub(crate) fn times(&self, user: u32) -> Option<&[f64]> {
-        (!self.times.is_empty()).then(|| &self.times[self.row(user)])
+    pub(crate) fn score(&self, user: u32, item: u32) -> Option<f64> {
+        self.position(user, item).map(|position| self.scores.get(position))
+    }
+
+    /// Whether the ratings have times, and not all the same one.
+    pub fn has_order(&self) -> bool {
+        self.timeline().is_some()
+    }
+
+    /// None unless the ratings have an order.
+    pub(crate) fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_ref().filter(|timeline| timeline.has_order())
+    }
+
+    /// Whether a user has several events for one item.
+    pub(crate) fn has_repeats(&self, user: u32) -> bool {
+        self.timeline().is_some_and(|timeline| timeline.events(user).len() > self.row(user).len())
+    }
+
+    /// A user's events that spoke for their items, and were not taken back. Oldest first.
+    pub(crate) fn picks(&self, user: u32, scale: &Scale) -> Vec<Event> {
+        let Some(timeline) = self.timeline() else { return Vec::new() };
+        let has_repeats = self.has_repeats(user);
+        let rating = |event: &Event| if has_repeats { self.score(user, event.item) } else { Some(event.score) };
+        let mut picks: Vec<_> = timeline.events(user).collect();
+        picks.retain(|event| scale.is_pick(event.score, || rating(event)));
+        picks
     }
 
     pub(crate) fn unscored(&self, user: u32) -> impl Iterator<Item = u32> {
         let from_user = &self.unscored[self.unscored.partition_point(|row| row.user < user)..];
         from_user.iter().take_while(move |row| row.user == user).map(|row| row.item)
-    }
-
-    /// The rows behind a rating, in a dataset with times.
-    pub(super) fn events(&self, position: usize) -> impl Iterator<Item = Timed> {
-        let first = self.repeats.partition_point(|repeat| (repeat.position as usize) < position);
-        let own = self.repeats[first..].iter().take_while(move |repeat| repeat.position as usize == position);
-        let only =
-            own.clone().next().is_none().then(|| Timed::new(self.scores.get(position), Some(self.times[position])));
-        own.map(|repeat| repeat.event).chain(only)
     }
 
     pub(crate) fn blend(&self) -> Option<&ContentBlend> {
@@ -167,6 +175,12 @@ impl Dataset {
     #[inline]
     pub(crate) fn row(&self, user: u32) -> Range<usize> {
         self.pattern.indptr().outer_inds_sz(user as usize)
+    }
+
+    pub(super) fn position(&self, user: u32, item: u32) -> Option<usize> {
+        let row = self.row(user);
+        let offset = self.rated_items()[row.clone()].binary_search(&item).ok()?;
+        Some(row.start + offset)
     }
 
     pub(crate) fn rated_items(&self) -> &[u32] {

@@ -6,12 +6,13 @@ use super::ratings::{ContentBlend, Dataset, Side, Unscored};
 use super::row_writer::RowWriter;
 use super::scale::Scale;
 use super::score_column::ScoreColumn;
+use super::timeline::{Event, Timeline};
 use crate::keys::Keys;
 use crate::lists::Lists;
 use crate::{MemoryLimit, Progress, Result};
 
 impl Dataset {
-    /// The ratings at the positions to `keep`, among the same users and items.
+    /// The ratings at the positions to `keep`, among the same users and items. It has no timeline.
     pub(crate) fn filter(&self, keep: impl Fn(usize) -> bool, progress: &Progress) -> Result<Self> {
         let users = 0..self.users.len() as u32;
         let dataset = self.copy(RowWriter::new(&self.users, &self.items), users, keep, |item| item, progress)?;
@@ -38,7 +39,7 @@ impl Dataset {
     /// As if there were no other users than these, which ascend.
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
         let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
-        self.copy(RowWriter::new(&keys, &self.items), users.iter().copied(), |_| true, |item| item, progress)
+        self.copy_with_timeline(RowWriter::new(&keys, &self.items), users.iter().copied(), |item| item, progress)
     }
 
     /// Adds the lists that items have by their content, and any items that only those know.
@@ -48,7 +49,7 @@ impl Dataset {
             let moved = self.items.indices_in(&items);
             let users = 0..self.users.len() as u32;
             let item = |item: u32| moved[item as usize];
-            let wider = self.copy(RowWriter::new(&self.users, &items), users, |_| true, item, progress)?;
+            let wider = self.copy_with_timeline(RowWriter::new(&self.users, &items), users, item, progress)?;
             let unscored = self.unscored.iter().map(|&row| Unscored { item: item(row.item), ..row }).collect();
             *self = Self { unscored, tally: self.tally, ..wider };
         }
@@ -62,9 +63,8 @@ impl Dataset {
             let Some(own_user) = self.users.index(newer.users.key(user)) else { continue };
             for (item, score) in newer.ratings(user) {
                 let Some(own_item) = self.items.index(newer.items.key(item)) else { continue };
-                let row = self.row(own_user);
-                if let Ok(offset) = self.rated_items()[row.clone()].binary_search(&own_item) {
-                    self.scores.set(row.start + offset, score);
+                if let Some(position) = self.position(own_user, own_item) {
+                    self.scores.set(position, score);
                 }
             }
         }
@@ -79,6 +79,21 @@ impl Dataset {
         );
     }
 
+    fn copy_with_timeline(
+        &self,
+        rows: RowWriter,
+        users: impl Iterator<Item = u32> + Clone,
+        item: impl Fn(u32) -> u32 + Copy,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let copy = |timeline: &Timeline| {
+            let events = |user| timeline.events(user).map(move |event| Event { item: item(event.item), ..event });
+            Timeline::of(users.clone(), events, progress)
+        };
+        let timeline = self.timeline.as_ref().map(copy).transpose()?;
+        Ok(Self { timeline, ..self.copy(rows, users, |_| true, item, progress)? })
+    }
+
     fn copy(
         &self,
         mut rows: RowWriter,
@@ -87,18 +102,10 @@ impl Dataset {
         item: impl Fn(u32) -> u32,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut events = Vec::new();
         for user in users {
             progress.check()?;
             for position in self.row(user).filter(|&position| keep(position)) {
-                let item = item(self.rated_items()[position]);
-                let score = self.scores.get(position);
-                if self.repeats.is_empty() {
-                    rows.push(item, score, self.times.get(position).copied());
-                } else {
-                    events.splice(.., self.events(position));
-                    rows.push_events(item, score, &events);
-                }
+                rows.push(item(self.rated_items()[position]), self.scores.get(position));
             }
             rows.end_user();
         }
@@ -106,7 +113,7 @@ impl Dataset {
     }
 
     /// Other `rows`, with this dataset's content and its rule for repeats.
-    pub(super) fn derive(&self, rows: RowWriter) -> Self {
+    fn derive(&self, rows: RowWriter) -> Self {
         Self { blend: self.blend.clone(), duplicates: self.duplicates, ..rows.finish() }
     }
 }

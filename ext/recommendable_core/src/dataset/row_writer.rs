@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::duplicates::{Duplicates, Timed, latest_time};
-use super::ratings::{Dataset, Pattern, Repeat, Tally};
+use super::duplicates::Duplicates;
+use super::ratings::{Dataset, Pattern, Tally};
 use super::score_column::{Halves, ScoreColumn};
 use crate::keys::Keys;
 
@@ -13,8 +13,6 @@ pub struct RowWriter {
     starts: Vec<usize>,
     rated: Vec<u32>,
     scores: ScoreColumn,
-    times: Vec<f64>,
-    repeats: Vec<Repeat>,
     popularity: Vec<u32>,
 }
 
@@ -26,28 +24,15 @@ impl RowWriter {
             starts: vec![0],
             rated: Vec::new(),
             scores: ScoreColumn::default(),
-            times: Vec::new(),
-            repeats: Vec::new(),
             popularity: vec![0; items.len()],
         }
     }
 
-    /// Either every rating has a time, or none.
     #[inline]
-    pub fn push(&mut self, item: u32, score: f64, time: Option<f64>) {
+    pub fn push(&mut self, item: u32, score: f64) {
         self.rated.push(item);
         self.scores.push(score);
-        self.times.extend(time);
         self.popularity[item as usize] += 1;
-    }
-
-    /// A rating with the rows that it was merged from, in a dataset with times.
-    pub fn push_events(&mut self, item: u32, score: f64, events: &[Timed]) {
-        if events.len() > 1 {
-            let position = self.rated.len() as u32;
-            self.repeats.extend(events.iter().map(|&event| Repeat { position, event }));
-        }
-        self.push(item, score, Some(latest_time(events)));
     }
 
     /// Takes items with their weights in steps, and keeps those above zero.
@@ -75,7 +60,7 @@ impl RowWriter {
     }
 
     pub fn finish(self) -> Dataset {
-        let Self { users, items, starts, rated, scores, times, repeats, popularity } = self;
+        let Self { users, items, starts, rated, scores, popularity } = self;
         let units = vec![(); rated.len()];
         let pattern = Pattern::new((users.len(), items.len()), starts, rated, units);
         Dataset {
@@ -84,8 +69,7 @@ impl RowWriter {
             items,
             pattern,
             scores,
-            times,
-            repeats,
+            timeline: None,
             popularity,
             duplicates: Duplicates::Last,
             unscored: Vec::new(),

@@ -74,6 +74,12 @@ impl Scale {
         }
     }
 
+    /// Whether an event with a `score` speaks for its item. It does not if the `rating` that it is part of took it back.
+    #[inline]
+    pub fn is_pick(&self, score: f64, rating: impl FnOnce() -> Option<f64>) -> bool {
+        self.weight(score) > 0.0 && rating().is_some_and(|rating| rating == score || self.weight(rating) > 0.0)
+    }
+
     /// The weight in whole `STEPS`, which is 0 for anything but a like.
     #[inline]
     pub fn steps(&self, score: f64) -> u8 {

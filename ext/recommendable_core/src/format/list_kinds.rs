@@ -9,7 +9,7 @@ pub fn stored_kind(ranker: &Ranker, kind: ListKind) -> &'static str {
         ListKind::Items | ListKind::Raters => "shelf_0",
         ListKind::Likes => "shelf_1",
         ListKind::Content => match ranker.method {
-            Method::Popular | Method::Als(_) | Method::Svd(_) => "shelf_0",
+            Method::Popular | Method::Trending | Method::Als(_) | Method::Svd(_) => "shelf_0",
             Method::ItemLists | Method::FriendsOfFriends(_) => "shelf_1",
             Method::UserKnn(_) => "shelf_2",
         },

@@ -5,6 +5,7 @@ use super::partition::StoredPartition;
 use super::predictor::StoredPredictor;
 use super::ranker::StoredRanker;
 use super::snapshot::StoredSnapshot;
+use super::timeline::StoredTimeline;
 use super::version_1;
 use crate::Result;
 use crate::dataset::Dataset;
@@ -72,4 +73,18 @@ pub fn load_snapshot(bytes: Vec<u8>) -> Result<Dataset> {
     };
     drop(bytes);
     Ok(stored.into())
+}
+
+/// None if the ratings have no order.
+pub fn dump_timeline(dataset: &Dataset) -> Option<Vec<u8>> {
+    dataset.timeline().map(|timeline| seal(&StoredTimeline::new(timeline, dataset.duplicates)))
+}
+
+/// Gives the dataset of a snapshot its timeline back.
+pub fn load_timeline(dataset: &mut Dataset, bytes: Vec<u8>) -> Result<()> {
+    let stored: StoredTimeline = Envelope::open(&bytes)?.read()?;
+    drop(bytes);
+    dataset.timeline = Some(stored.timeline());
+    dataset.duplicates = stored.duplicates();
+    Ok(())
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::parts::{StoredEntry, StoredFactors, StoredKeys, StoredScale};
+use super::timing::StoredTiming;
 use crate::algebra::implicit_als::{Confidence, ImplicitAls};
 use crate::ranking::algorithms::friends::Friends;
 use crate::ranking::algorithms::pure_svd::PureSvd;
@@ -16,6 +17,7 @@ pub struct StoredRanker<'a> {
     pub popular: Vec<StoredEntry>,
     pub method: StoredMethod<'a>,
     pub blended: bool,
+    pub timing: StoredTiming<'a>,
 }
 
 /// Stored by position, so new ones go last.
@@ -27,6 +29,7 @@ pub enum StoredMethod<'a> {
     Als { items: StoredFactors<'a>, gram: Vec<f32>, regularization: f32, boost: f32 },
     Svd { directions: StoredFactors<'a> },
     FriendsOfFriends { min_friends: f32 },
+    Trending,
 }
 
 impl<'a> From<&'a Ranker> for StoredRanker<'a> {
@@ -37,6 +40,7 @@ impl<'a> From<&'a Ranker> for StoredRanker<'a> {
             popular: ranker.popular.iter().map(Into::into).collect(),
             method: (&ranker.method).into(),
             blended: ranker.blended,
+            timing: (&ranker.timing).into(),
         }
     }
 }
@@ -49,6 +53,7 @@ impl From<StoredRanker<'_>> for Ranker {
             popular: stored.popular.into_iter().map(Into::into).collect(),
             method: stored.method.into(),
             blended: stored.blended,
+            timing: stored.timing.into(),
         }
     }
 }
@@ -57,6 +62,7 @@ impl<'a> From<&'a Method> for StoredMethod<'a> {
     fn from(method: &'a Method) -> Self {
         match method {
             Method::Popular => Self::Popular,
+            Method::Trending => Self::Trending,
             Method::ItemLists => Self::ItemLists,
             Method::UserKnn(model) => Self::UserKnn {
                 users: model.users.as_ref().into(),
@@ -80,6 +86,7 @@ impl From<StoredMethod<'_>> for Method {
     fn from(stored: StoredMethod<'_>) -> Self {
         match stored {
             StoredMethod::Popular => Self::Popular,
+            StoredMethod::Trending => Self::Trending,
             StoredMethod::ItemLists => Self::ItemLists,
             StoredMethod::UserKnn { users, neighbors, min_overlap, min_votes } => {
                 Self::UserKnn(UserKnn { users: users.into(), neighbors, min_overlap, min_votes })

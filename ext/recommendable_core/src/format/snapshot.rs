@@ -1,5 +1,5 @@
 //! A dataset packed for other processes to work from, in two or three bytes a rating for stars. It lasts only as long
-//! as its build is running, and leaves out times and unscored rows, which no fit reads.
+//! as its build is running, and leaves out unscored rows, which no fit reads. The timeline is packed apart.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -80,7 +80,7 @@ impl From<StoredSnapshot<'_>> for Dataset {
             let mut item = 0;
             for _ in 0..length {
                 item += gaps[position];
-                rows.push(item, scores.get(position), None);
+                rows.push(item, scores.get(position));
                 position += 1;
             }
             rows.end_user();

@@ -26,6 +26,7 @@ impl From<Ranker> for StoredRanker<'_> {
             popular: old.popular.into_iter().map(Into::into).collect(),
             blended: matches!(old.method, Method::Blended { .. }),
             method: old.method.into(),
+            timing: Default::default(),
         }
     }
 }

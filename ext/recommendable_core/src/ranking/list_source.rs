@@ -8,7 +8,8 @@ use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ListKind {
-    /// For each item, what liking it adds to other items.
+    /// For each item, what liking it adds to other items. Any directed lists follow, as if for as many items again, so
+    /// that one fetch gets both.
     Items,
     /// For each item, the users who like it.
     Raters,
@@ -33,6 +34,16 @@ impl FittedLists {
     /// Takes a list for each owner, of indices among so many `members`.
     pub(crate) fn add(&mut self, kind: ListKind, members: usize, lists: Vec<Vec<Neighbor>>) {
         self.kinds.push((kind, Arc::new(Lists::by_index(members, lists))));
+    }
+
+    /// Adds more owners to the main lists.
+    pub(crate) fn extend_main(&mut self, more: Vec<Vec<Neighbor>>) {
+        let (kind, main) = self.kinds.remove(0);
+        let main = Arc::into_inner(main).expect("lists are extended before they are used");
+        let members = main.members().len();
+        let mut lists = main.into_neighbors();
+        lists.extend(more);
+        self.kinds.insert(0, (kind, Arc::new(Lists::by_index(members, lists))));
     }
 
     /// The algorithm's main lists come first.

@@ -15,6 +15,7 @@ use crate::{HeapSize, Progress, Result};
 
 pub enum Method {
     Popular,
+    Trending,
     /// Both `:ridge` and `:item_knn`, which differ only in the lists that they fit.
     ItemLists,
     UserKnn(UserKnn),
@@ -46,6 +47,7 @@ impl Method {
                 Self::FriendsOfFriends(Friends { min_friends: options.min_friends as f32 })
             }
             Algorithm::Popular => Self::Popular,
+            Algorithm::Trending => Self::Trending,
         };
         Ok(method)
     }
@@ -53,7 +55,7 @@ impl Method {
     /// None if every user gets the same scores.
     pub(super) fn scorer(&self) -> Option<&dyn Scorer> {
         match self {
-            Self::Popular => None,
+            Self::Popular | Self::Trending => None,
             Self::ItemLists => Some(&ItemLists),
             Self::UserKnn(scorer) => Some(scorer),
             Self::Als(scorer) => Some(scorer),
@@ -70,7 +72,7 @@ impl Method {
 impl HeapSize for Method {
     fn heap_bytes(&self) -> usize {
         match self {
-            Self::Popular | Self::ItemLists | Self::FriendsOfFriends(_) => 0,
+            Self::Popular | Self::Trending | Self::ItemLists | Self::FriendsOfFriends(_) => 0,
             Self::UserKnn(model) => model.users.heap_bytes(),
             Self::Als(model) => model.items.heap_bytes(),
             Self::Svd(model) => model.directions.heap_bytes(),

@@ -1,6 +1,6 @@
 //! The choice of algorithm, and its settings.
 
-use crate::dataset::Scale;
+use crate::dataset::{Scale, Split};
 use crate::similarity;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -13,6 +13,7 @@ pub enum Algorithm {
     Svd,
     FriendsOfFriends,
     Popular,
+    Trending,
 }
 
 impl Algorithm {
@@ -20,6 +21,27 @@ impl Algorithm {
     pub(super) fn adds_content(self) -> bool {
         matches!(self, Self::Ridge | Self::UserKnn | Self::Als | Self::Svd)
     }
+}
+
+/// How one way of using time is set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dial {
+    /// By the backtest.
+    Auto,
+    Off,
+    Pinned(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TimeOptions {
+    /// How fast a user's older ratings lose their say.
+    pub recency: Dial,
+    /// The half-life of a trend, in the unit of the times.
+    pub trend: Dial,
+    /// Whether a list that includes seen items ranks them as repeats.
+    pub repeats: bool,
+    /// How the backtest holds ratings out.
+    pub split: Split,
 }
 
 /// Where a setting is None, the algorithm derives it from the data.
@@ -41,4 +63,5 @@ pub struct Options {
     /// 16, 32, 64 or 128.
     pub factors: usize,
     pub iterations: usize,
+    pub time: TimeOptions,
 }

@@ -12,6 +12,8 @@ pub struct Taste<'a> {
     pub items: Vec<u32>,
     /// One for each item. Never zero, and negative for a dislike.
     pub weights: Vec<f32>,
+    /// For each item, how many of the others are newer. It is empty for a history with no order.
+    pub places: Vec<u32>,
 }
 
 impl Taste<'_> {

@@ -13,42 +13,61 @@ pub struct Request<'a> {
     pub among: Option<Vec<Key<'a>>>,
     pub exclude: Vec<Key<'a>>,
     pub include_seen: bool,
-    /// Whether to fill a short list with popular items, scored 0.
+    /// Whether to fill a short list with trending or popular items, scored 0.
     pub fallback: bool,
 }
 
 /// Scores in no order, by index into `items`. Those are the ranker's own, unless the scores were counted elsewhere and
 /// may name items that are newer than the model.
 #[derive(Clone, Copy)]
-pub struct ScoredItems<'a> {
+pub struct ScoredItems<'a, 's> {
     pub items: &'a Keys,
-    pub scores: &'a [Neighbor],
+    pub scores: &'s [Neighbor],
 }
 
 impl Ranker {
-    /// The best of the `scored` items, then popular items, then items in `among` that nobody has rated.
+    /// The list for a request, from a user's `scored` items with any trend and repeats added. Scores that are not sums over
+    /// a user's items, such as the popular ones, come with an empty history and stay as they are.
     pub fn rank<'a>(
         &'a self,
         history: &History,
-        scored: ScoredItems<'a>,
+        scored: ScoredItems<'a, '_>,
+        request: &Request<'a>,
+    ) -> Vec<(Key<'a>, f32)> {
+        let habit = self.timing.habit.as_ref().filter(|_| request.include_seen);
+        let uses_time = habit.is_some() || self.timing.mix_for(history).has_trend();
+        if uses_time && std::ptr::eq(scored.items, self.items()) && self.has_likes(history) {
+            self.select(history, scored.items, &self.timed(scored.scores, history, habit, request.fallback), request)
+        } else {
+            self.select(history, scored.items, scored.scores, request)
+        }
+    }
+
+    /// The best of some `items` by their `scores`, then the filler, then items in `among` that nobody has rated.
+    pub(super) fn select<'a>(
+        &'a self,
+        history: &History,
+        items: &'a Keys,
+        scores: &[Neighbor],
         request: &Request<'a>,
     ) -> Vec<(Key<'a>, f32)> {
         if request.limit == 0 {
             return Vec::new();
         }
-        let filter = self.filter(scored.items, history, request);
-        let best = Top::new(request.limit, 0.0).of_those(scored.scores, |item| filter.allows(item));
-        let mut list: Vec<_> = best.iter().map(|entry| (scored.items.key(entry.index()), entry.score())).collect();
+        let filter = self.filter(items, history, request);
+        let best = Top::new(request.limit, 0.0).of_those(scores, |item| filter.allows(item));
+        let mut list: Vec<_> = best.iter().map(|entry| (items.key(entry.index()), entry.score())).collect();
         if !request.fallback || list.len() == request.limit {
             return list;
         }
 
         let mut filter =
-            if std::ptr::eq(scored.items, self.items()) { filter } else { self.filter(&self.items, history, request) };
-        filter.barred.extend(best.iter().filter_map(|entry| reindex(entry.index(), scored.items, &self.items)));
-        let opposed = self.opposed(history, scored);
-        let popular = self.popular.iter().map(|entry| entry.index());
-        let unopposed_first = popular.clone().filter(|item| !opposed.contains(item)).chain(popular);
+            if std::ptr::eq(items, self.items()) { filter } else { self.filter(&self.items, history, request) };
+        filter.barred.extend(best.iter().filter_map(|entry| reindex(entry.index(), items, &self.items)));
+        let opposed = self.opposed(history, ScoredItems { items, scores });
+        let for_everyone = if self.timing.fills { self.trending() } else { self.popular() };
+        let for_everyone = for_everyone.iter().map(|entry| entry.index());
+        let unopposed_first = for_everyone.clone().filter(|item| !opposed.contains(item)).chain(for_everyone);
         let filler = unopposed_first.filter(|&item| filter.admit(item)).take(request.limit - list.len());
         list.extend(filler.map(|item| (self.items.key(item), 0.0)));
 

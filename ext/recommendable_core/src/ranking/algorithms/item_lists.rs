@@ -21,18 +21,22 @@ impl Scorer for ItemLists {
 /// The list of each of a taste's items.
 pub struct WeightedLists<'a> {
     lists: Vec<Cow<'a, [Neighbor]>>,
-    weights: &'a [f32],
+    weights: Vec<f32>,
 }
 
 impl<'a> WeightedLists<'a> {
     pub fn fetch(kind: ListKind, taste: &'a Taste, source: &'a dyn ListSource) -> Result<Self> {
-        Ok(Self { lists: source.fetch(kind, &taste.items)?, weights: &taste.weights })
+        Ok(Self::new(source.fetch(kind, &taste.items)?, taste.weights.clone()))
+    }
+
+    pub fn new(lists: Vec<Cow<'a, [Neighbor]>>, weights: Vec<f32>) -> Self {
+        Self { lists, weights }
     }
 }
 
 impl Assessment for WeightedLists<'_> {
     fn scores(&self) -> Vec<Neighbor> {
-        let weighted = self.lists.iter().zip(self.weights);
+        let weighted = self.lists.iter().zip(&self.weights);
         let terms =
             weighted.flat_map(|(list, &weight)| list.iter().map(move |&entry| (entry.index(), share(weight, entry))));
         sum_by_index(NEW_ITEMS_A_LIST * self.lists.len(), terms)
@@ -40,7 +44,7 @@ impl Assessment for WeightedLists<'_> {
 
     fn shares(&self, item: u32) -> Vec<f32> {
         let entries = self.lists.iter().map(|list| list.iter().find(|entry| entry.index() == item));
-        entries.zip(self.weights).map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry))).collect()
+        entries.zip(&self.weights).map(|(entry, &weight)| entry.map_or(0.0, |&entry| share(weight, entry))).collect()
     }
 }
 

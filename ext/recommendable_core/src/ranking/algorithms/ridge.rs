@@ -3,13 +3,13 @@
 //! For item j with neighbors S, solve (G_SS + λI + p·diag(G_SS)) w = G_Sj. Unlike a sum of similarities, this gives
 //! ten near-identical neighbors the say of one. It is EASE (Steck, 2019) made local, so it is linear in the catalog.
 
-use pulp::WithSimd;
 use rayon::prelude::*;
 
 use crate::Simd;
-use crate::algebra::vectors::{Convergence, LANES, add_scaled, conjugate_gradient, dot};
+use crate::algebra::regression::{self, Triangle};
 use crate::dataset::{Dataset, Side};
-use crate::lists::{Neighbor, Top, sort_best_first};
+use crate::keys::Keys;
+use crate::lists::{Neighbor, sort_best_first};
 use crate::ranking::options::Options;
 use crate::similarity::{self, Gram};
 use crate::support::grouped::{Entry, Grouped, cut};
@@ -21,7 +21,6 @@ const LOADING: f32 = 1.5;
 const PREDICTORS_A_RATING: usize = 8;
 /// Prefers predictors that share more than one user.
 const SHRINKAGE: f64 = 2.0;
-const CONVERGENCE: Convergence = Convergence { most_steps: 50, tolerance: 1e-3 };
 
 /// Each item's weights toward other items: the largest by size.
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
@@ -47,7 +46,7 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     lists.par_iter_mut().enumerate().with_min_len(256).try_for_each_init(
         || Solver {
             gram: gram.reader(),
-            triangle: Vec::new(),
+            triangle: Triangle::default(),
             regularization: regularization * gram.scale,
             simd: search.simd,
         },
@@ -59,9 +58,7 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     )?;
     drop(gram);
 
-    let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
-    let largest = similarity::Options { min_score: f64::NEG_INFINITY, ..options.item_similarity.clone() };
-    transpose(lists, lean, &largest.top(dataset.keys(Side::Items)), progress)
+    transpose(lists, &counts, dataset.keys(Side::Items), options, progress)
 }
 
 /// Goes from 0 to 1 as the average item goes from 20 likes to 200. More likes support more predictors and a larger λ.
@@ -74,82 +71,45 @@ fn density(counts: &[u32]) -> f32 {
 /// One thread's scratch space.
 struct Solver<'a> {
     gram: similarity::GramReader<'a>,
-    triangle: Vec<f32>,
+    triangle: Triangle,
     regularization: f32,
     simd: Simd,
 }
 
 impl Solver<'_> {
-    /// O(neighbors²) for each step of the solver.
     fn weights(&mut self, item: u32, neighbors: &[Neighbor]) -> Vec<Neighbor> {
         if neighbors.is_empty() {
             return Vec::new();
         }
         // The item joins its neighbors, to get G_Sj in the same reading, and its own weight is held at zero.
         let mut items: Vec<_> = neighbors.iter().map(|neighbor| neighbor.index()).chain([item]).collect();
-        let lengths = (1..=items.len()).map(|length| length.next_multiple_of(LANES));
-        self.triangle.clear();
-        self.triangle.resize(lengths.clone().sum(), 0.0);
-        let mut free = &mut self.triangle[..];
-        let mut rows: Vec<_> = lengths.map(|length| free.split_off_mut(..length).expect("sized above")).collect();
+        let mut rows = self.triangle.rows(items.len());
         self.gram.read(&mut items, &mut rows);
 
         let own = items.iter().position(|&other| other == item).expect("added above");
-        let mut target = vec![0.0; items.len().next_multiple_of(LANES)];
-        let mut preconditioner = target.clone();
+        let mut target = vec![0.0; items.len()];
         for position in (0..items.len()).filter(|&position| position != own) {
             target[position] = rows[position.max(own)][position.min(own)];
-            let diagonal = self.regularization + (1.0 + LOADING) * rows[position][position];
-            rows[position][position] = diagonal / 2.0;
-            preconditioner[position] = diagonal.recip();
+            rows[position][position] = self.regularization + (1.0 + LOADING) * rows[position][position];
         }
+        rows[own][own] = f32::INFINITY;
 
-        let weights = self.simd.run(Regression { rows: &rows, target, preconditioner: &preconditioner });
+        let weights = regression::solve(&mut rows, target, self.simd);
         let others = items.into_iter().zip(weights).filter(|&(other, _)| other != item);
         others.map(|(other, weight)| Neighbor::new(other, weight)).collect()
     }
 }
 
-/// A system whose matrix is L + Lᵀ, for the `rows` of a lower triangle L.
-struct Regression<'a> {
-    rows: &'a [&'a mut [f32]],
-    target: Vec<f32>,
-    preconditioner: &'a [f32],
-}
-
-impl WithSimd for Regression<'_> {
-    type Output = Vec<f32>;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
-        let mut weights = vec![0.0; self.target.len()];
-        conjugate_gradient(
-            simd,
-            &mut weights,
-            self.target,
-            self.preconditioner,
-            CONVERGENCE,
-            #[inline(always)]
-            |p, image| {
-                for (position, row) in self.rows.iter().enumerate() {
-                    image[position] = dot(simd, row, p);
-                }
-                for (row, &scale) in self.rows.iter().zip(p) {
-                    add_scaled(simd, image, scale, row);
-                }
-            },
-        );
-        weights
-    }
-}
-
-/// Weights are found toward an item, and served from one.
-fn transpose(
+/// Weights are found toward an item, and served from one. `counts` has the likes of each of the `items`.
+pub fn transpose(
     toward: Vec<Vec<Neighbor>>,
-    lean: impl Fn(usize, u32) -> f32 + Sync,
-    largest: &Top,
+    counts: &[u32],
+    items: &Keys,
+    options: &Options,
     progress: &Progress,
 ) -> Result<Vec<Vec<Neighbor>>> {
+    let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
+    let largest = similarity::Options { min_score: f64::NEG_INFINITY, ..options.item_similarity.clone() }.top(items);
     let from = Grouped::new(
         toward.len(),
         &cut(0..toward.len(), Grouped::<f32>::parts(), |item| toward[item].len()),

@@ -1,0 +1,287 @@
+//! Chooses what a fit makes of time: holds out the newest ratings, fits on the rest, and tries each mix on those users.
+//!
+//! Its cost is bounded, since large data is tried on a sample of its users.
+
+use std::sync::Arc;
+
+use itertools::{Itertools, iproduct};
+use rayon::prelude::*;
+
+use super::contest::{Gains, Scorecard};
+use super::options::{Algorithm, Dial, Options};
+use super::ranker::{Fitted, Ranker};
+use super::selection::Request;
+use super::time::mix::{Mix, Recipe};
+use super::time::repeats::{Habit, Repeats};
+use super::time::timing::{Choice, LATELY};
+use super::time::trend::{HalfLife, Trend};
+use crate::dataset::{Case, Cases, Dataset, Goal, Side, Split, even_sample};
+use crate::lists::{ListQuality, Neighbor, Top};
+use crate::{Progress, Result};
+
+const HELD_OUT: f64 = 1.0 / 9.0;
+const SEED: u64 = 1;
+/// Lists are scored by their nDCG at this length.
+const K: usize = 10;
+
+const RECENCIES: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
+const HALF_LIVES: [HalfLife; 3] = [HalfLife::Endless, HalfLife::Relative(0.25), LATELY];
+/// With a smaller share of repeats, a user's own items are no likelier than others.
+const LEAST_REPEATS: f32 = 0.02;
+
+const MOST_EVENTS: usize = 2_000_000;
+const MOST_USERS: usize = 10_000;
+/// Fewer users are tried where their histories come to more ratings than this.
+const MOST_RATINGS: usize = 600_000;
+const LEAST_USERS: usize = 30;
+/// Visits in progress get a mix of their own if there are so many cases of them.
+const LEAST_VISIT_CASES: usize = 300;
+/// Where users are few, each gives several cases, toward this number in all.
+const ENOUGH_CASES: usize = 2000;
+const MOST_CASES_A_USER: usize = 10;
+/// Habits are tried on a user's own items and so many of the best others.
+const CONTENDERS: usize = 100;
+
+/// How the choice did. A scorecard is None where there were too few cases.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backtest {
+    pub returning: Option<Scorecard>,
+    pub visiting: Option<Scorecard>,
+    pub repeats: Option<Scorecard>,
+}
+
+pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<(Choice, Backtest)> {
+    let Some(timeline) = dataset.timeline().filter(|_| options.algorithm == Algorithm::Ridge) else {
+        return Ok((Choice::TIMELESS, Backtest::default()));
+    };
+    let users = (0..timeline.users()).collect_vec();
+    let most_users = users.len() * MOST_EVENTS / timeline.len();
+    let sample = (most_users < users.len()).then(|| dataset.of_users(&even_sample(&users, most_users), progress));
+    let sample = sample.transpose()?;
+    let dataset = sample.as_ref().unwrap_or(dataset);
+
+    let menu = Menu::new(options);
+    let has_habits = options.time.repeats && Repeats::fit(dataset, &options.scale, progress)?.share >= LEAST_REPEATS;
+    let untried = Choice { returning: menu.usual, visiting: menu.usual, habit: has_habits.then(Habit::default) };
+    let is_all_off = options.time.recency == Dial::Off && options.time.trend == Dial::Off && !has_habits;
+    if is_all_off || !dataset.has_order() {
+        return Ok((untried, Backtest::default()));
+    }
+
+    let (mut earlier, later) = dataset.split(options.time.split, HELD_OUT, SEED, progress)?;
+    drop(sample);
+    // Content has no times, and adds the same to every mix.
+    earlier.blend = None;
+    if !earlier.has_order() {
+        return Ok((untried, Backtest::default()));
+    }
+    Trial { earlier: &earlier, later: &later, options, menu, progress }.run(untried)
+}
+
+/// The recipes to try: each recency with each half-life. The first of both is always that of no time at all.
+struct Menu {
+    recencies: Vec<f32>,
+    half_lives: Vec<HalfLife>,
+    /// What stands unless it is beaten.
+    usual: Recipe,
+    /// Which parts of that may change.
+    frees_recency: bool,
+    frees_trend: bool,
+}
+
+impl Menu {
+    fn new(options: &Options) -> Self {
+        let Recipe { mut recency, mut half_life } = Recipe::TIMELESS;
+        let recencies = match options.time.recency {
+            Dial::Auto => RECENCIES.to_vec(),
+            Dial::Off => vec![recency],
+            Dial::Pinned(strength) => vec![std::mem::replace(&mut recency, strength as f32), recency],
+        };
+        let half_lives = match options.time.trend {
+            Dial::Auto => HALF_LIVES.to_vec(),
+            Dial::Off => vec![half_life],
+            Dial::Pinned(span) => vec![std::mem::replace(&mut half_life, HalfLife::Fixed(span)), half_life],
+        };
+        let frees_recency = options.time.recency == Dial::Auto;
+        let frees_trend = options.time.trend == Dial::Auto;
+        Self { recencies, half_lives, usual: Recipe { recency, half_life }, frees_recency, frees_trend }
+    }
+
+    fn recipes(&self) -> Vec<Recipe> {
+        iproduct!(&self.recencies, &self.half_lives).map(|(&recency, &half_life)| Recipe { recency, half_life }).collect()
+    }
+
+    fn allows(&self, recipe: Recipe) -> bool {
+        (self.frees_recency || recipe.recency == self.usual.recency)
+            && (self.frees_trend || recipe.half_life == self.usual.half_life)
+    }
+}
+
+struct Trial<'a> {
+    earlier: &'a Dataset,
+    later: &'a Dataset,
+    options: &'a Options,
+    menu: Menu,
+    progress: &'a Progress,
+}
+
+impl Trial<'_> {
+    fn run(&self, mut choice: Choice) -> Result<(Choice, Backtest)> {
+        let returning = self.cases(Goal::NewItems);
+        let mut visiting = if self.options.time.split == Split::Time { self.cases(Goal::NextInVisit) } else { Vec::new() };
+        if visiting.iter().map(Vec::len).sum::<usize>() < LEAST_VISIT_CASES {
+            visiting.clear();
+        }
+        let has_baskets = choice.habit.is_some() && self.options.time.split != Split::Random;
+        let baskets = if has_baskets { self.cases(Goal::NextVisit) } else { Vec::new() };
+        let mut backtest = Backtest::default();
+        if returning.is_empty() && visiting.is_empty() && baskets.is_empty() {
+            return Ok((choice, backtest));
+        }
+
+        let with_order = self.menu.recencies.len() > 1;
+        let mut fitted = Ranker::learn(self.earlier, self.earlier, self.options, with_order, self.progress)?;
+        fitted.ranker.keep_time(self.earlier, &choice, self.options, self.progress)?;
+        let trends = Trend::fit(self.earlier, &self.menu.half_lives, &self.options.scale, self.progress)?;
+        let trends = trends.into_iter().map(Arc::new).collect_vec();
+
+        (choice.returning, backtest.returning) = self.best_recipe(&fitted, &trends, &returning, choice.returning)?;
+        (choice.visiting, backtest.visiting) = self.best_recipe(&fitted, &trends, &visiting, choice.returning)?;
+        if !baskets.is_empty() {
+            fitted.ranker.keep_time(self.earlier, &choice, self.options, self.progress)?;
+            (choice.habit, backtest.repeats) = self.best_habit(&fitted, &baskets)?;
+        }
+        Ok((choice, backtest))
+    }
+
+    /// The cases of each of a sample of users, or none if those are too few.
+    fn cases(&self, goal: Goal) -> Vec<Vec<Case<'_>>> {
+        let is_hit = |score| self.options.scale.weight(score) > 0.0;
+        let cases = Cases { train: self.earlier, test: self.later, goal, is_hit, seed: SEED };
+        let counts = self.earlier.counts(Side::Users);
+        // Every mix gives the same list to someone of whom nothing is known.
+        let is_known = |user: u32| goal != Goal::NewItems || counts[user as usize] > 0;
+        let all = (0..counts.len() as u32).into_par_iter();
+        let users: Vec<_> = all.filter(|&user| is_known(user) && cases.has_any(user)).collect();
+        if users.len() < LEAST_USERS {
+            return Vec::new();
+        }
+
+        let ratings: usize = users.iter().map(|&user| 1 + counts[user as usize].min(500) as usize).sum();
+        let affordable = (users.len() * MOST_RATINGS / ratings).min(MOST_USERS);
+        let users = even_sample(&users, affordable);
+        let each = (affordable.min(ENOUGH_CASES) / users.len()).clamp(1, MOST_CASES_A_USER);
+        users.par_iter().map(|&user| cases.of(user, each)).collect()
+    }
+
+    fn best_recipe(
+        &self,
+        fitted: &Fitted,
+        trends: &[Arc<Trend>],
+        users: &[Vec<Case>],
+        usual: Recipe,
+    ) -> Result<(Recipe, Option<Scorecard>)> {
+        if users.is_empty() {
+            return Ok((usual, None));
+        }
+        let Fitted { ranker, lists, .. } = fitted;
+        let try_each = |case: &Case| {
+            let mut gains = Vec::new();
+            for &recency in &self.menu.recencies {
+                let sums = ranker.sums(&case.history, recency, lists)?;
+                for trend in trends {
+                    let mix = Mix { recency, trend: trend.clone() };
+                    gains.push(gain(ranker, case, &mix.apply(&sums, mix.weights(), true), false));
+                }
+            }
+            Ok(gains)
+        };
+        let gains = Gains::each(users, try_each, self.progress)?;
+
+        let recipes = self.menu.recipes();
+        let usual = recipes.iter().position(|&recipe| recipe == usual).expect("what stands is on the menu");
+        let allowed = (0..recipes.len()).filter(|&position| self.menu.allows(recipes[position]));
+        let best = allowed.max_by(|&a, &b| gains[a].mean().total_cmp(&gains[b].mean())).unwrap_or(usual);
+        let chosen = if gains[best].clearly_beat(&gains[usual]) { best } else { usual };
+        if crate::knob!("SHOW", 0.0) > 0.0 { eprintln!("{} {:.4?}", users.len(), gains.iter().map(Gains::mean).collect_vec()); }
+        Ok((recipes[chosen], Some(self.scorecard(ranker, users, &gains[chosen], &gains[0], false)?)))
+    }
+
+    /// Changes one of the habit's numbers at a time, for as long as that helps.
+    fn best_habit(&self, fitted: &Fitted, users: &[Vec<Case>]) -> Result<(Option<Habit>, Option<Scorecard>)> {
+        let Fitted { ranker, lists, .. } = fitted;
+        let with_sums = |case| Ok((case, contenders(case, &ranker.scores(&case.history, lists)?)));
+        let summed = users.par_iter().map(|cases| cases.iter().map(with_sums).collect());
+        let summed = summed.collect::<Result<Vec<Vec<_>>>>()?;
+        let try_one = |habit: Option<Habit>| {
+            let try_case = |(case, sums): &(&Case, Vec<Neighbor>)| {
+                Ok(gain(ranker, case, &ranker.timed(sums, &case.history, habit.as_ref(), true), true))
+            };
+            Gains::of(&summed, try_case, self.progress)
+        };
+
+        let usual = try_one(Some(Habit::default()))?;
+        let mut tried = vec![Habit::default()];
+        let (mut habit, mut best) = (Habit::default(), usual.clone());
+        for number in [0, 1, 2, 3, 0, 1, 2, 3] {
+            for variant in habit.variants(number) {
+                if tried.contains(&variant) {
+                    continue;
+                }
+                tried.push(variant);
+                let gains = try_one(Some(variant))?;
+                if gains.mean() > best.mean() {
+                    (habit, best) = (variant, gains);
+                }
+            }
+        }
+        if crate::knob!("SHOW", 0.0) > 0.0 { eprintln!("{} {habit:?} {:.4} {:.4}", users.len(), best.mean(), usual.mean()); }
+        if !best.clearly_beat(&usual) {
+            (habit, best) = (Habit::default(), usual);
+        }
+
+        let without = try_one(None)?;
+        let (habit, chosen) = if without.clearly_beat(&best) { (None, &without) } else { (Some(habit), &best) };
+        let timeless = |case: &Case| Ok(gain(ranker, case, &ranker.sums(&case.history, 0.0, lists)?, true));
+        let timeless = Gains::of(users, timeless, self.progress)?;
+        Ok((habit, Some(self.scorecard(ranker, users, chosen, &timeless, true)?)))
+    }
+
+    fn scorecard(
+        &self,
+        ranker: &Ranker,
+        users: &[Vec<Case>],
+        chosen: &Gains,
+        timeless: &Gains,
+        include_seen: bool,
+    ) -> Result<Scorecard> {
+        let for_everyone = |list: &[Neighbor]| {
+            let try_case = |case: &Case| {
+                let enough = list.len().min(K + case.history.seen().count());
+                Ok(gain(ranker, case, &list[..enough], include_seen))
+            };
+            Gains::of(users, try_case, self.progress).map(|gains| gains.mean())
+        };
+        Ok(Scorecard {
+            users: users.len(),
+            ndcg: chosen.mean(),
+            timeless: timeless.mean(),
+            trending: for_everyone(ranker.trending())?,
+            popular: for_everyone(ranker.popular())?,
+        })
+    }
+}
+
+/// The nDCG of the list that some scores make.
+fn gain(ranker: &Ranker, case: &Case, scores: &[Neighbor], include_seen: bool) -> f64 {
+    let request = Request { limit: K, include_seen, fallback: true, ..Request::default() };
+    ListQuality::of(&ranker.select(&case.history, ranker.items(), scores, &request), &case.wanted, K).ndcg
+}
+
+/// The few of some `sums` that can reach the top of a list.
+fn contenders(case: &Case, sums: &[Neighbor]) -> Vec<Neighbor> {
+    let is_own = |item: u32| case.history.score(item).is_some();
+    let mut contenders = Top::new(CONTENDERS, 0.0).of_those(sums, |item| !is_own(item));
+    contenders.extend(sums.iter().filter(|sum| is_own(sum.index())));
+    contenders
+}

@@ -1,0 +1,229 @@
+//! Directed lists: what users pick after each item. They are ridge again, on pairs that are near in a user's order.
+//!
+//! ```text
+//! K[i,j] = Σ 2^(−gap/4), wherever i comes 1 to 20 places before j
+//! b[i]   = K[i,j] + 0.3 K[j,i]
+//! ((K + Kᵀ)_PP + diag(2 n + 100)) w = b_P, for the P with the largest b[i] / √(n_i + 50)
+//! ```
+//!
+//! K is never held whole. An item's row of it is added up from a bounded sample of the item's places, and only its
+//! largest entries are kept. So the time is O(likes + items), and so is the memory.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::quality::FixedState;
+use rayon::prelude::*;
+
+use crate::algebra::regression::{self, Triangle};
+use crate::dataset::{Dataset, Scale, Side, UNKNOWN, keep_newest_of_each_item};
+use crate::lists::{Neighbor, Top};
+use crate::ranking::algorithms::ridge;
+use crate::ranking::options::Options;
+use crate::support::grouped::{Grouped, cut};
+use crate::{Error, Progress, Result, Simd, knob};
+
+const WINDOW: usize = 20;
+/// A pair counts half as much for each so many places between them.
+const HALVING_GAP: f32 = 4.0;
+/// What it says for j after i that i came after j.
+const BACKWARD: f32 = 0.3;
+const PREDICTORS: usize = 100;
+/// Prefers predictors with more likes.
+const SHRINKAGE: f32 = 50.0;
+const LOADING: f32 = 2.0;
+const REGULARIZATION: f32 = 100.0;
+
+/// About so many of an item's places are looked at.
+const MOST_PLACES: u32 = 5000;
+/// So many entries of an item's row of K + Kᵀ are kept.
+const MOST_LINKS: usize = 400;
+
+/// Stands between two users' likes.
+const BREAK: u32 = u32::MAX;
+const NONE: u32 = u32::MAX;
+
+/// For each item, what it adds to others as one of a user's newest.
+pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
+    let items = dataset.keys(Side::Items);
+    let search = &options.item_similarity;
+    let entries = (2 * WINDOW * dataset.len()).min((MOST_LINKS + PREDICTORS) * items.len());
+    let bytes = dataset.bytes() + 8 * dataset.len() + size_of::<Neighbor>() * entries;
+    search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()))?;
+
+    let sequences = Sequences::new(dataset, &options.scale, progress)?;
+    let places = sequences.sample_places(progress)?;
+    progress.expect(2 * items.len() as u64);
+    let row = |counter: &mut Counter, item| progress.advance(1).map(|()| counter.row(item as u32, &places));
+    let counter = || Counter::new(&sequences, search.min_overlap);
+    let rows = (0..items.len()).into_par_iter().with_min_len(1024).map_init(counter, row);
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let Sequences { counts, .. } = sequences;
+    drop(places);
+
+    let solver = || Solver::new(&rows, &counts, search.simd);
+    let weights = |solver: &mut Solver, row: &Row| progress.advance(1).map(|()| solver.weights(&row.predictors));
+    let toward = rows.par_iter().with_min_len(256).map_init(solver, weights).collect::<Result<Vec<_>>>()?;
+    drop(rows);
+    ridge::transpose(toward, &counts, items, options, progress)
+}
+
+/// Every user's liked items in order, end to end. An item comes once a user, so a pair's count is one of users.
+struct Sequences {
+    items: Vec<u32>,
+    counts: Vec<u32>,
+}
+
+impl Sequences {
+    fn new(dataset: &Dataset, scale: &Scale, progress: &Progress) -> Result<Self> {
+        let mut items = Vec::new();
+        let mut counts = vec![0; dataset.keys(Side::Items).len()];
+        for user in 0..dataset.keys(Side::Users).len() as u32 {
+            progress.check()?;
+            let mut picks = dataset.picks(user, scale);
+            picks.retain(|pick| pick.time > UNKNOWN);
+            if dataset.has_repeats(user) {
+                if knob!("FIRST", 0.0) > 0.0 { picks.reverse(); }
+                keep_newest_of_each_item(&mut picks);
+                if knob!("FIRST", 0.0) > 0.0 { picks.reverse(); }
+            }
+            picks.iter().for_each(|pick| counts[pick.item as usize] += 1);
+            items.extend(picks.iter().map(|pick| pick.item).chain([BREAK]));
+        }
+        if u32::try_from(items.len()).is_err() {
+            return Err(Error::Limit(format!("more than {} likes and users to put in order", u32::MAX)));
+        }
+        Ok(Self { items, counts })
+    }
+
+    /// Where each item is: everywhere for most, and for a popular one a sample that does not change from run to run.
+    fn sample_places(&self, progress: &Progress) -> Result<Grouped<()>> {
+        let is_drawn = |place: usize, count: u32| {
+            count <= MOST_PLACES || (FixedState::default().hash_one(place) as u32) % count < MOST_PLACES
+        };
+        let sampled = |part: &Range<usize>| {
+            let places = part.clone().map(|place| (self.items[place], place));
+            places.filter(|&(item, place)| item != BREAK && is_drawn(place, self.counts[item as usize]))
+        };
+        Grouped::new(
+            self.counts.len(),
+            &cut(0..self.items.len(), Grouped::<()>::parts(), |_| 1),
+            |part, counts| sampled(part).for_each(|(item, _)| counts[item as usize] += 1),
+            |part, slots| {
+                sampled(part).for_each(|(item, place)| slots.put(item, place as u32, ()));
+                progress.check()
+            },
+        )
+    }
+}
+
+/// What is kept of K for one item.
+struct Row {
+    /// P, each with its b.
+    predictors: Vec<Neighbor>,
+    /// K + Kᵀ with items that are more popular. Each pair is kept by its rarer item, which is sampled less.
+    links: Vec<Neighbor>,
+}
+
+/// How another item stands to the one whose row is being added up.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    before: f32,
+    after: f32,
+    users: u32,
+}
+
+/// One thread's scratch space for adding up rows.
+struct Counter<'a> {
+    sequences: &'a Sequences,
+    min_overlap: u32,
+    by_gap: Vec<f32>,
+    pairs: Vec<Pair>,
+    met: Vec<u32>,
+}
+
+impl<'a> Counter<'a> {
+    fn new(sequences: &'a Sequences, min_overlap: u32) -> Self {
+        let by_gap = (1..=knob!("WINDOW", WINDOW as f32) as usize).map(|gap| (-(gap as f32) / knob!("GAP", HALVING_GAP)).exp2()).collect();
+        Self { sequences, min_overlap, by_gap, pairs: vec![Pair::default(); sequences.counts.len()], met: Vec::new() }
+    }
+
+    fn row(&mut self, item: u32, places: &Grouped<()>) -> Row {
+        let Sequences { items, counts } = self.sequences;
+        let places = places.group(item as usize);
+        for place in places.iter().map(|place| place.index as usize) {
+            self.count(items[..place].iter().rev(), |pair| &mut pair.before);
+            self.count(items[place + 1..].iter(), |pair| &mut pair.after);
+        }
+
+        let unsampled = counts[item as usize] as f32 / places.len().max(1) as f32;
+        let target = |pair: Pair| unsampled * (pair.before + knob!("BACK", BACKWARD) * pair.after);
+        let popularity = |item: u32| (counts[item as usize], item);
+        let shared = self.met.iter().map(|&other| (other, self.pairs[other as usize]));
+        let shared = shared.filter(|(_, pair)| pair.users >= self.min_overlap);
+
+        let promise = |(other, pair): (u32, Pair)| {
+            Neighbor::new(other, target(pair) / (counts[other as usize] as f32 + SHRINKAGE).sqrt())
+        };
+        let best = Top::new(knob!("PRED", PREDICTORS as f32) as usize, 0.0).of(shared.clone().map(promise));
+        let with_target = |other: &Neighbor| Neighbor::new(other.index(), target(self.pairs[other.index() as usize]));
+        let predictors = best.iter().map(with_target).collect();
+
+        let more_popular = shared.filter(|&(other, _)| popularity(other) > popularity(item));
+        let link = |(other, pair): (u32, Pair)| Neighbor::new(other, unsampled * (pair.before + pair.after));
+        let mut links = Top::new(MOST_LINKS, 0.0).of(more_popular.map(link));
+        links.shrink_to_fit();
+
+        self.met.drain(..).for_each(|other| self.pairs[other as usize] = Pair::default());
+        Row { predictors, links }
+    }
+
+    /// Adds the items on one `side` of a place, nearest first.
+    #[inline]
+    fn count<'b>(&mut self, side: impl Iterator<Item = &'b u32>, sum: impl Fn(&mut Pair) -> &mut f32) {
+        for (&other, weight) in side.take_while(|&&other| other != BREAK).zip(&self.by_gap) {
+            let pair = &mut self.pairs[other as usize];
+            if pair.users == 0 {
+                self.met.push(other);
+            }
+            pair.users += 1;
+            *sum(pair) += weight;
+        }
+    }
+}
+
+/// One thread's scratch space for regressions.
+struct Solver<'a> {
+    rows: &'a [Row],
+    counts: &'a [u32],
+    /// Where each item is among the predictors in hand.
+    positions: Vec<u32>,
+    triangle: Triangle,
+    simd: Simd,
+}
+
+impl<'a> Solver<'a> {
+    fn new(rows: &'a [Row], counts: &'a [u32], simd: Simd) -> Self {
+        Self { rows, counts, positions: vec![NONE; rows.len()], triangle: Triangle::default(), simd }
+    }
+
+    fn weights(&mut self, predictors: &[Neighbor]) -> Vec<Neighbor> {
+        let items = || predictors.iter().map(|predictor| predictor.index() as usize);
+        items().zip(0..).for_each(|(item, position)| self.positions[item] = position);
+        let mut matrix = self.triangle.rows(predictors.len());
+        for (position, item) in items().enumerate() {
+            matrix[position][position] = knob!("LOAD", LOADING) * self.counts[item] as f32 + knob!("REG", REGULARIZATION);
+            for link in &self.rows[item].links {
+                let other = self.positions[link.index() as usize];
+                if other != NONE {
+                    matrix[position.max(other as usize)][position.min(other as usize)] = link.score();
+                }
+            }
+        }
+        items().for_each(|item| self.positions[item] = NONE);
+
+        let target = predictors.iter().map(|predictor| predictor.score()).collect();
+        let weights = regression::solve(&mut matrix, target, self.simd);
+        items().zip(weights).map(|(item, weight)| Neighbor::new(item as u32, weight)).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! One choice of how much order and trend count.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::trend::{HalfLife, Trend};
+use crate::knob;
+use crate::lists::Neighbor;
+
+/// The c: what the hottest item gains, in a mix with a trend.
+const CROWD: f32 = 0.01;
+
+/// A mix apart from any data, so that one that was chosen on earlier ratings can be made for all of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    pub recency: f32,
+    pub half_life: HalfLife,
+}
+
+impl Recipe {
+    /// Scores as if there were no times.
+    pub const TIMELESS: Self = Self { recency: 0.0, half_life: HalfLife::Endless };
+}
+
+#[derive(Clone, Default)]
+pub struct Mix {
+    /// The strength of a `Recency`, or 0 for none.
+    pub recency: f32,
+    pub trend: Arc<Trend>,
+}
+
+/// What a score is made of: `taste` × lift × the sum over the user's items + `crowd` × heat.
+#[derive(Clone, Copy)]
+pub struct Weights {
+    pub taste: f32,
+    pub crowd: f32,
+}
+
+impl Mix {
+    pub fn has_trend(&self) -> bool {
+        self.trend.half_life.is_some()
+    }
+
+    /// For items that are new to the user.
+    pub fn weights(&self) -> Weights {
+        Weights { taste: 1.0, crowd: if self.has_trend() { knob!("CROWD", CROWD) } else { 0.0 } }
+    }
+
+    /// Brings the trend into some `sums` over a user's items. What those speak against gains nothing for being hot. With
+    /// `strangers`, the hottest items that they do not mention come in too.
+    pub fn apply(&self, sums: &[Neighbor], weights: Weights, strangers: bool) -> Vec<Neighbor> {
+        let trend = &self.trend;
+        let score = |sum: &Neighbor| {
+            let heat = if sum.score() < 0.0 { 0.0 } else { trend.heat(sum.index()) };
+            Neighbor::new(sum.index(), weights.taste * trend.lift(sum.index()) * sum.score() + weights.crowd * heat)
+        };
+        let mut scores: Vec<_> = sums.iter().map(score).collect();
+
+        if let Some(coolest) = trend.hottest().last().filter(|_| strangers && weights.crowd > 0.0) {
+            let items = sums.iter().map(|sum| sum.index());
+            let mentioned: HashSet<_> = items.filter(|&item| trend.heat(item) >= coolest.score()).collect();
+            let others = trend.hottest().iter().filter(|hot| !mentioned.contains(&hot.index()));
+            scores.extend(others.map(|hot| Neighbor::new(hot.index(), weights.crowd * hot.score())));
+        }
+        scores
+    }
+}

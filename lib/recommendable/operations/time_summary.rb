@@ -1,0 +1,74 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Operations
+    # What a build's recommendations make of time, and how they did on its newest ratings, in plain words.
+    class TimeSummary
+      CASES = { returning: "returning users", visiting: "visits in progress", repeats: "lists with seen items" }.freeze
+      SPANS = { "day" => 86_400, "hour" => 3600, "minute" => 60, "second" => 1 }.freeze
+
+      def initialize(build)
+        @time = build.time
+        @ridge = build.options[:algorithm] == "ridge"
+        @timed = build.parts.include?(:recommendations) && build.details.key?(:time) && !build.empty?
+      end
+
+      def lines
+        return [] unless @timed
+        return ["the ratings have no times that differ, so order and trends play no part"] unless @time
+        return ["times serve trending and repeat items, and only :ridge recommends by them"] unless @ridge
+
+        [*mixes, *repeats, *backtest]
+      end
+
+      private
+
+      def mixes
+        returning, visiting = @time.values_at(:returning, :visiting)
+        return ["for all users, #{mix(returning)}"] if returning == visiting
+
+        ["for #{CASES[:returning]}, #{mix(returning)}", "for #{CASES[:visiting]}, #{mix(visiting)}"]
+      end
+
+      def mix(mix) = "#{recency(mix[:recency])}, and #{trend(mix)}"
+
+      def recency(strength)
+        return "the order of their ratings plays no part" if strength.zero?
+
+        degree = { ..0.3 => "a little more", ..0.7 => "more" }.find { |range, _words| range.cover?(strength) }
+        format("newer ratings count %<degree>s (recency: %<strength>g)", degree: degree&.last || "far more", strength:)
+      end
+
+      def trend(mix)
+        return "trends play no part" unless mix[:trend]
+
+        "rising items are lifted (a pick counts half after #{span(mix)})"
+      end
+
+      def span(mix)
+        seconds = mix[:trend_seconds]
+        return format("%.3g of the timestamps' units", mix[:trend]) unless seconds
+
+        unit, length = SPANS.find { |_unit, length| seconds >= length } || SPANS.to_a.last
+        Wording.count(seconds.fdiv(length).round, unit)
+      end
+
+      def repeats
+        share, ranked = @time[:repeats].values_at(:share, :ranked)
+        "#{(share * 100).round}% of picks are repeats, so include_seen: ranks a user's own items by habit" if ranked
+      end
+
+      def backtest
+        return ["no backtest: too few users came back among the newest ratings, or nothing was left to try"] if untested?
+
+        @time[:backtest].map do |name, figures|
+          scores = format("%<ndcg>.4f, against %<timeless>.4f without time, " \
+                          "%<trending>.4f for trending and %<popular>.4f for popular items", figures)
+          "backtest of #{CASES.fetch(name)}, on #{Wording.count(figures[:users], "user")}: nDCG@10 #{scores}"
+        end
+      end
+
+      def untested? = @time[:backtest].empty?
+    end
+  end
+end
