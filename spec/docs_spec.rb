@@ -13,7 +13,7 @@ RSpec.describe "The manual's examples" do
     table :authors
     table :books, title: :string, blurb: :text, genres: :string, author_id: :bigint, in_stock: :boolean,
                   embedding: :text, created_at: :datetime
-    { ratings: { stars: :integer }, purchases: { quantity: :integer }, votes: { up: :boolean },
+    { ratings: { stars: :integer }, purchases: { quantity: :integer }, votes: { up: :boolean }, dismissals: {},
       views: { seconds: :integer, created_at: :datetime },
       picks: { position: :integer, list_id: :integer } }.each do |name, columns|
       table name, user_id: :bigint, book_id: :bigint, **columns
@@ -31,7 +31,7 @@ RSpec.describe "The manual's examples" do
                     created_at: Time.now)
     {
       purchases: "book_id, stars", views: "book_id, stars, NULL", votes: "book_id, stars > 3", picks: "book_id, id, 1",
-      duels: "book_id, 1 + book_id % 29", follows: "book_id"
+      duels: "book_id, 1 + book_id % 29", follows: "book_id", dismissals: "book_id"
     }.each { |name, columns| connection.execute("INSERT INTO #{name} SELECT id, user_id, #{columns} FROM ratings") }
   end
 

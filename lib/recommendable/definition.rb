@@ -3,7 +3,10 @@
 module Recommendable
   # What one call of the macro says. Making one touches neither the database nor other models.
   class Definition
-    attr_reader :model, :association, :options, :settings, :signals, :content, :name
+    # The keys that stand for guests start with this.
+    GUEST = "(guest) "
+
+    attr_reader :model, :association, :options, :settings, :signals, :dismissals, :content, :name
 
     def initialize(model, association, options, &block)
       @model = model
@@ -45,10 +48,12 @@ module Recommendable
     def interpret(block)
       Validation.new(self, block).check
       @content = block.content
-      @signals = block.signals.presence || own_signals
+      @signals = block.signals.map { |signal| signal.with_defaults(options.slice(:guests)) }.presence || own_signals
+      @dismissals = block.dismissals
 
       given = options.except(*Options.names(:association))
-      @settings = Options::Settings.new(scored: options.key?(:score), **implied_by(block), **given)
+      implied = { scored: options.key?(:score), guest_prefix: (GUEST if signals.any?(&:guests)) }
+      @settings = Options::Settings.new(**implied, **implied_by(block), **given)
     end
 
     def own_signals

@@ -34,6 +34,15 @@ module Recommendable
       end
     end
 
+    # One for each association that says "not interested".
+    def dismissals
+      @dismissals ||= explaining do
+        own = definition.dismissals.map { |signal| Chain.new(definition.model, signal, item_model) }
+        check_ends(chains + own)
+        own
+      end
+    end
+
     # It is nil where there is content alone.
     def users = chains.first&.users
 
@@ -42,6 +51,9 @@ module Recommendable
     end
 
     def entity(side) = side == :users ? users : items
+
+    # A user's own key where users are also the items, since nobody is suggested to themselves.
+    def as_items(user) = user.is_a?(items.model) ? [items.key_of(user)] : []
 
     def entities = [users, items].compact
 

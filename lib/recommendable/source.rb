@@ -28,17 +28,21 @@ module Recommendable
 
     # The statements that read one user's ratings. They are kept where they can never change.
     def history
-      steady = tenancy.column.nil? && schema.chains.all?(&:steady?)
+      steady = tenancy.column.nil? && (schema.chains + schema.dismissals).all?(&:steady?)
       steady ? schema.cache.compute_if_absent(:history) { write_history } : write_history
     end
 
-    # The rows of each signal.
-    def signals
-      @signals ||= schema.chains.map do |chain|
-        rows = Rows.new(chain, tenancy, tenant)
-        chain.signal.rule ? SignalRows.new(rows, chain.signal, events: @events, as_of: @as_of) : rows
-      end
+    # The users' rows of each signal.
+    def signals = @signals ||= schema.chains.map { |chain| by_rule(Rows.new(chain, tenancy, tenant)) }
+
+    # The rows that have a guest in place of a user, as they stand.
+    def guests
+      chains = schema.chains.select { |chain| chain.signal.guests }
+      @guests ||= chains.map { |chain| GuestRows.new(chain, tenancy, tenant) }
     end
+
+    # All that models learn from.
+    def all_rows = @all_rows ||= signals + guests.map { |rows| by_rule(rows) }
 
     # The rows of a model that count.
     def records(model)
@@ -48,16 +52,14 @@ module Recommendable
 
     # Narrows a relation of one signal's +rows+ to those whose user and item exist.
     def without_orphans(relation, rows)
-      { schema.users => rows.user, schema.items => rows.item }.each do |entity, key|
-        relation = relation.where(entity.points_into(key, records(entity.model)))
-      end
-      relation
+      relation = relation.where(schema.items.points_into(rows.item, records(schema.items.model)))
+      rows.guests? ? relation : relation.where(schema.users.points_into(rows.user, records(schema.users.model)))
     end
 
     # About how many usable rows there are.
     def count
       for_everyone do
-        signals.sum do |rows|
+        all_rows.sum do |rows|
           usable = rows.score ? rows.relation.where(rows.score.node.not_eq(nil)) : rows.relation
           usable = without_orphans(usable, rows) if schema.joinable?
           usable.count(:all)
@@ -91,7 +93,14 @@ module Recommendable
 
     private
 
-    def write_history = definition.explaining { History.new(signals, duplicates) }
+    def by_rule(rows) = rows.signal.rule ? SignalRows.new(rows, events: @events, as_of: @as_of) : rows
+
+    def write_history
+      definition.explaining do
+        dismissals = schema.dismissals.map { |chain| Rows.new(chain, tenancy, tenant) }
+        History.new(schema, signals, dismissals, duplicates)
+      end
+    end
 
     def on_reading_role(&block)
       role = Recommendable.config.reading_role

@@ -11,7 +11,7 @@ namespace :recommendable do
     status: "Show each recommender's active build, and any that is running or has failed",
     evaluate: "Score on held-out ratings (SPLIT=random|time HOLDOUT=0.2 K=10 RELEVANT=all|liked SEED=1)",
     tune: "Look for better options, and print the macro line (BUDGET=120, and the settings of evaluate)",
-    export: "Write the similar lists to FILE=similar.csv or TABLE=name (PART=similar_items|similar_users)"
+    export: "Write lists to FILE=lists.csv or TABLE=name (PART=similar_items|similar_users|recommendations)"
   }
 
   descriptions.each do |name, description|

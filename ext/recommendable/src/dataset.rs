@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method, prelude::*};
-use recommendable_core::dataset::{self, Side, health};
+use recommendable_core::dataset::{self, Side, Split, health};
 use recommendable_core::embedding::prototypes;
 use recommendable_core::format;
 use recommendable_core::keys::Keys;
@@ -28,9 +28,13 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("last_moment_to_train_on", method!(Dataset::last_moment_to_train_on, 1))?;
     class.define_method("blend", method!(Dataset::blend, 2))?;
     class.define_method("prototypes", method!(Dataset::prototypes, 1))?;
+    class.define_method("without_users", method!(Dataset::without_users, 2))?;
     class.define_method("to_lists", method!(Dataset::to_lists, 1))?;
     class.define_method("dump", method!(Dataset::dump, 1))?;
-    class.define_singleton_method("load", function!(Dataset::load, 2))?;
+    class.define_singleton_method("load", function!(Dataset::load, 3))?;
+    class.define_method("dump_timeline", method!(Dataset::dump_timeline, 1))?;
+    class.define_method("ordered?", method!(Dataset::has_order, 0))?;
+    class.define_method("split_before", method!(Dataset::split_before, 1))?;
     class.define_method("split", method!(Dataset::split, 1))?;
     class.define_method("partition", method!(Dataset::partition, 2))?;
     class.define_method("neighbors", method!(Dataset::neighbors, 2))?;
@@ -95,6 +99,18 @@ impl Dataset {
         parts.map(|(train, test)| (Self::from(train), Self::from(test)))
     }
 
+    /// The kind of split that this dataset and a `test` look like the sides of.
+    fn split_before(ruby: &Ruby, this: &Self, test: &Self) -> Result<Symbol, Error> {
+        let train = this.held.get(ruby)?;
+        let test = test.held.get(ruby)?;
+        let name: &str = Split::between(&train, &test).into();
+        Ok(ruby.to_symbol(name))
+    }
+
+    fn has_order(ruby: &Ruby, this: &Self) -> Result<bool, Error> {
+        Ok(this.held.get(ruby)?.has_order())
+    }
+
     fn ids(ruby: &Ruby, this: &Self, side: Symbol) -> Result<RArray, Error> {
         let keys = this.held.get(ruby)?.keys(variant(ruby, side)?).clone();
         Ok(ruby.ary_from_iter((0..keys.len() as u32).map(|index| convert::id(ruby, keys.key(index)))))
@@ -130,6 +146,12 @@ impl Dataset {
         background::run(&options, blend).map(|dataset| Self { held: Held::new(dataset) })
     }
 
+    fn without_users(ruby: &Ruby, this: &Self, prefix: String, options: RHash) -> Result<Self, Error> {
+        let dataset = this.held.get(ruby)?;
+        let select = move |progress: &_| dataset.without_users(prefix.as_bytes(), progress);
+        background::run(&Options::new(ruby, options), select).map(Self::from)
+    }
+
     fn prototypes(ruby: &Ruby, this: &Self, options: RHash) -> Result<Self, Error> {
         let dataset = this.held.get(ruby)?;
         let options = Options::new(ruby, options);
@@ -150,9 +172,21 @@ impl Dataset {
         Ok(ruby.str_from_slice(&bytes))
     }
 
-    fn load(ruby: &Ruby, bytes: RString, options: RHash) -> Result<Self, Error> {
-        let bytes = convert::bytes(bytes);
-        let load = move |_: &_| format::load_snapshot(bytes);
+    /// Nil if the ratings have no order.
+    fn dump_timeline(ruby: &Ruby, this: &Self, options: RHash) -> Result<Option<RString>, Error> {
+        let dataset = this.held.get(ruby)?;
+        let bytes = background::run(&Options::new(ruby, options), move |_| Ok(format::dump_timeline(&dataset)))?;
+        Ok(bytes.map(|bytes| ruby.str_from_slice(&bytes)))
+    }
+
+    fn load(ruby: &Ruby, snapshot: RString, timeline: Option<RString>, options: RHash) -> Result<Self, Error> {
+        let snapshot = convert::bytes(snapshot);
+        let timeline = timeline.map(convert::bytes);
+        let load = move |_: &_| {
+            let mut dataset = format::load_snapshot(snapshot)?;
+            timeline.map_or(Ok(()), |bytes| format::load_timeline(&mut dataset, bytes))?;
+            Ok(dataset)
+        };
         background::run(&Options::new(ruby, options), load).map(Self::from)
     }
 

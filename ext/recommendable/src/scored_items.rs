@@ -5,15 +5,15 @@ use std::sync::Arc;
 use magnus::{Error, RArray, RHash, RModule, Ruby, TypedData, method, prelude::*};
 use recommendable_core::HeapSize;
 use recommendable_core::dataset::History;
-use recommendable_core::keys::OwnedKey;
 use recommendable_core::lists::Neighbor;
-use recommendable_core::ranking::{self, Counted, Fitted, Request};
+use recommendable_core::ranking::{self, Counted, Fitted};
 
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::convert;
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
 use crate::helpers::options::Options;
+use crate::helpers::request::OwnedRequest;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "ScoredItems")?;
@@ -33,6 +33,7 @@ report_size!(ScoredItems);
 pub enum Origin {
     Model(Vec<Neighbor>),
     Popularity,
+    Trend,
     Database(Counted),
 }
 
@@ -43,11 +44,12 @@ struct Scoring {
 }
 
 impl Scoring {
-    fn scored_items(&self) -> ranking::ScoredItems<'_> {
+    fn scored_items(&self) -> ranking::ScoredItems<'_, '_> {
         let ranker = &self.fitted.ranker;
         match &self.origin {
             Origin::Model(scores) => ranking::ScoredItems { items: ranker.items(), scores },
             Origin::Popularity => ranking::ScoredItems { items: ranker.items(), scores: ranker.popular() },
+            Origin::Trend => ranking::ScoredItems { items: ranker.items(), scores: ranker.trending() },
             Origin::Database(Counted { items, scores }) => ranking::ScoredItems { items, scores },
         }
     }
@@ -58,7 +60,7 @@ impl HeapSize for Scoring {
     fn heap_bytes(&self) -> usize {
         match &self.origin {
             Origin::Model(scores) => size_of_val(&scores[..]),
-            Origin::Popularity => 0,
+            Origin::Popularity | Origin::Trend => 0,
             Origin::Database(counted) => counted.heap_bytes(),
         }
     }
@@ -73,18 +75,8 @@ impl ScoredItems {
     fn rank(ruby: &Ruby, this: &Self, request: RHash) -> Result<(RArray, RArray), Error> {
         let scoring = this.held.get(ruby)?;
         let ranker = &scoring.fitted.ranker;
-        let options = Options::new(ruby, request);
-        let keys = |ids| convert::keys_among(ruby, ranker.items(), ids);
-        let among = options.get::<Option<RArray>>("among")?.map(keys).transpose()?;
-        let exclude = keys(options.get("exclude")?)?;
-        let request = Request {
-            limit: options.get("limit")?,
-            among: among.as_ref().map(|keys| keys.iter().map(OwnedKey::key).collect()),
-            exclude: exclude.iter().map(OwnedKey::key).collect(),
-            include_seen: options.get("include_seen")?,
-            fallback: options.get("fallback")?,
-            rated_only: options.get("rated_only")?,
-        };
+        let request = OwnedRequest::new(&Options::new(ruby, request), ranker.items())?;
+        let request = request.borrow(ranker.items());
         let list = guarded(ruby, || Ok(ranker.rank(&scoring.history, scoring.scored_items(), &request)))?;
         Ok(convert::ids_and_scores(ruby, list.into_iter()))
     }

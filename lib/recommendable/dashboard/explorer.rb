@@ -52,8 +52,7 @@ module Recommendable
       def recommendations(user)
         return {} unless builds?(:recommendations)
 
-        read(:recommended_items, user).to_a.index_with do |item|
-          shares = read(:explain_recommendation, user, item)
+        read(:explain_recommendations, user, read(:recommended_items, user)).transform_values do |shares|
           shares.select { |_own, share| share.positive? }.keys.first(REASONS)
         end
       end

@@ -5,7 +5,7 @@ require "json"
 module Recommendable
   module Database
     # What most of the databases agree on. Each subclass adds what has no common form: +pack+, +seconds+,
-    # +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
+    # +whole_seconds+, +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
     class Adapter
       # Names the gem's statements in the log.
       LABEL = "Recommendable"
@@ -48,6 +48,8 @@ module Recommendable
       def limit_in_subquery? = true
 
       def as_text(node) = Arel.sql(text(compile(node)))
+
+      def prefixed(prefix, node) = Arel.sql("(#{concat(quote(prefix), text(compile(node)))})")
 
       # A key that is held in a column of another type than its own +column+.
       def as_key(node, column)
@@ -130,6 +132,7 @@ module Recommendable
         in :integer | :uuid | :real then sql
         in :boolean then "CASE WHEN #{sql} THEN 1 WHEN NOT #{sql} THEN 0 END"
         in :time then seconds(sql)
+        in :second then whole_seconds(sql)
         in :digits then escape(sql)
         in :text then concat("''''", escape(sql))
         end

@@ -5,10 +5,10 @@ module Recommendable
     # What can be said in the macro's block: where ratings come from, and what the items' content is.
     class Block
       WORDS = %i[comparisons dislikes levenshtein likes rankings signal tags text].freeze
-      OPINION_OPTIONS = %i[through item scope timestamp weight].freeze
+      OPINION_OPTIONS = %i[through item guests scope timestamp weight].freeze
       MOST_FIELDS = 100
 
-      attr_reader :signals, :content
+      attr_reader :content
 
       def initialize(&block)
         @signals = []
@@ -17,6 +17,11 @@ module Recommendable
 
         block.arity == 1 ? yield(self) : instance_exec(&block)
       end
+
+      def signals = @signals - dismissals
+
+      # Dislikes with no other ratings in the block stand beside the macro's own, and say "not interested".
+      def dismissals = @signals.all? { |signal| signal.rule == :dislikes } ? @signals : []
 
       def signal(association, **options)
         add_signal(:amounts, association, options, also: %i[score scale half_life])

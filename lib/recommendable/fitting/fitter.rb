@@ -34,7 +34,7 @@ module Recommendable
 
       # The list of one record, from a dataset that has only some of all the +raters+.
       def neighbors_of(key, side, raters:, eligible:)
-        lists = @dataset.neighbors(side, options.merge(only: key, raters:, eligible:))
+        lists = (side == :users ? members : @dataset).neighbors(side, options.merge(only: key, raters:, eligible:))
         lists[key]
       ensure
         lists&.release
@@ -43,15 +43,16 @@ module Recommendable
       # How many items have just one rater in common with their best neighbor.
       def resting_on_one_rater(lists) = teaching_ratings.resting_on_one_rater(lists, options)
 
-      # What is popular is counted among all users, and not only the prototypes.
-      def ranker(algorithm: @settings.algorithm, eligible: nil, &progress)
-        changes = { algorithm:, eligible:, whole: @dataset }
+      # What is popular is counted among all users, and not only the prototypes. What it makes of time is
+      # chosen on a +split+ of the dataset.
+      def ranker(algorithm: @settings.algorithm, eligible: nil, split: :time, &progress)
+        changes = { algorithm:, eligible:, split:, whole: @dataset }
         Native::Ranker.fit(teaching_ratings, options.merge(changes), &progress)
       end
 
       def predictor(&progress) = Native::Predictor.fit(teaching_ratings, options, &progress)
 
-      def embedding(&progress) = Native::Embedding.fit(@dataset, options, &progress)
+      def embedding(&progress) = Native::Embedding.fit(members, options, &progress)
 
       # The ratings that models learn from: those of the prototypes, or of everyone.
       def teaching_ratings(&progress)
@@ -60,12 +61,19 @@ module Recommendable
         @teaching_ratings ||= @dataset.prototypes(options.merge(min_overlap: 1), &progress)
       end
 
-      def release = @teaching_ratings&.release
+      # The ratings without those of guests, who are no records and so can be in no list or cluster.
+      def members
+        return @dataset unless @settings.guest_prefix
+
+        @members ||= @dataset.without_users(@settings.guest_prefix, options)
+      end
+
+      def release = [@teaching_ratings, @members].compact.each(&:release)
 
       private
 
       # Every user needs a list of their own, so similar users cannot do with prototypes.
-      def compared(side) = side == :items ? teaching_ratings : @dataset
+      def compared(side) = side == :items ? teaching_ratings : members
 
       def options = @settings.to_native.merge(scale:)
     end

@@ -6,32 +6,40 @@ module Recommendable
     class Export
       LISTS_AT_A_TIME = 200
 
-      attr_reader :entity
-
       def initialize(definition, part, tenant: Target::ALL_TENANTS)
         @definition = definition
         @schema = Schema.of(definition)
         @tenancy = @schema.tenancy
-        @part = Options::Rule.check(:part, part, Options::Parts::SIMILAR & definition.parts)
+        @part = part
         @entity = @schema.entity(Options::Parts.side(part))
         @tenant = tenant
+        raise OptionError, "#{definition.name} has no #{part} to export" unless built?
       end
 
-      def columns = [*("tenant" if @tenancy.column), "record", "neighbor", "score"]
+      # The columns that hold keys, and whose keys those are.
+      def keys = { "record" => entity, "neighbor" => entity }
+
+      def columns = [*("tenant" if @tenancy.column), *keys.keys, "score"]
 
       # Yields arrays of rows.
       def each_batch
         active_tokens.each do |target, token|
           prefix = @tenancy.column ? [target.store.tenant] : []
           Source::SharedScopes.new(@schema).enter(target.tenant) do
-            target.store.lists.each_page(@part, LISTS_AT_A_TIME, token:) do |lists|
-              yield(rows(lists).map { |row| prefix + row })
-            end
+            each_page(target, token) { |rows| yield(rows.map { |row| prefix + row }) }
           end
         end
       end
 
       private
+
+      attr_reader :entity
+
+      def built? = @definition.parts.include?(@part)
+
+      def each_page(target, token)
+        target.store.lists.each_page(@part, LISTS_AT_A_TIME, token:) { |lists| yield rows(lists) }
+      end
 
       def active_tokens
         targets = @tenancy.select(@tenant).map { |tenant| Target.new(@definition, tenant) }

@@ -4,6 +4,7 @@ module Recommendable
   # Recommendations and predicted ratings for the users of a Dataset.
   class Model
     IDS = { "ids" => Enumerable }.freeze
+    USERS_AT_A_TIME = 5000
 
     # The predictor is fitted on first use, unless +build:+ names it.
     def initialize(dataset, settings)
@@ -16,16 +17,43 @@ module Recommendable
     # Returns [[id, score], ...], best first. An unknown user gets popular items.
     def recommend(user_id, **request) = rank(ranker.scores(history(user_id)), **request)
 
-    # The same, for a cart or a visit.
+    # Returns { user_id => the same }, worked out on all threads.
+    def recommend_all(user_ids, **options)
+      request = request(**options).merge(Recommendable.config.to_native)
+      ids(:user_ids, user_ids).each_slice(USERS_AT_A_TIME).with_object({}) do |users, lists|
+        scored = ranker.scores_for_all(users.map { |user_id| history(user_id) })
+        users.zip(scored.rank(request.merge(positions: users.each_index.to_a))) do |user_id, list|
+          lists[user_id] = list.transpose
+        end
+      ensure
+        scored&.release
+      end
+    end
+
+    # The same as +recommend+, for a cart or a visit, whose last item is the newest.
     def recommend_for(item_ids, **request)
-      visit = Native::History.of_items(ids(:item_ids, item_ids))
+      visit = Native::History.of_items(ids(:item_ids, item_ids), true)
       rank(ranker.scores(visit), **request)
     end
 
     def popular_items(**request) = rank(ranker.popular, **request)
 
+    def trending_items(**request) = rank(ranker.trending, **request)
+
+    # The user's own items, the likeliest to be picked again first.
+    def repeat_items(user_id, **request)
+      Options.check(request, :request, :output, only: %i[among exclude limit])
+      rank(ranker.repeats(history(user_id)), **request, fallback: false)
+    end
+
     # Returns { own item's id => its share of the score }, largest first.
     def explain(user_id, item_id) = ranker.explain(history(user_id), item_id).transpose.to_h
+
+    # What an item's score has beyond those shares, for being picked lately.
+    def trend_share(user_id, item_id) = ranker.trend_share(history(user_id), item_id)
+
+    # What the fit makes of time, and how that did on the newest ratings. It is nil without times.
+    def time = ranker.time
 
     def predict(user_id, item_id) = predict_all(user_id, [item_id]).first
 
@@ -46,14 +74,18 @@ module Recommendable
 
     def ids(name, ids) = Options::Rule.check(name, ids, IDS).to_a
 
-    def rank(scored_items, limit: @settings.limit, **options)
+    def rank(scored_items, **options)
+      scored_items.rank(request(**options)).transpose
+    ensure
+      scored_items.release
+    end
+
+    def request(limit: @settings.limit, **options)
       Options.check({ limit: }, :output)
       request = Options.with_defaults(Options.check(options, :request), :request)
       among = request[:among] && ids(:among, request[:among])
       exclude = ids(:exclude, request[:exclude] || [])
-      scored_items.rank(request.merge(limit:, among:, exclude:, rated_only: false)).transpose
-    ensure
-      scored_items.release
+      request.merge(limit:, among:, exclude:, rated_only: false)
     end
   end
 end

@@ -37,6 +37,15 @@ module Recommendable
         from_store(target, part) { |store| store.models.serve(part, &block) }
       end
 
+      # Yields the Scoring of the build that is serving. Returns nil if there is none.
+      def with_scoring(target)
+        found = serve(target, :recommendations) { |served| yield Scoring.new(target, served) }
+        return found if found || !settings.friends_of_friends?
+
+        # Friends are counted from the rows, and need a build only for the filler.
+        yield Scoring.new(target, Store::Models::Served.new(model: Native::Ranker.empty))
+      end
+
       # A lazy relation of +scope+. The block gives its ranker.
       def list(target, table, scope, subject, **terms, &ranker)
         terms = { limit: settings.limit, depth:, about: about(target, subject), **terms }
@@ -77,6 +86,11 @@ module Recommendable
         lists
       end
 
+      # The block gives a subject's scope, which is one for all unless candidates: asks who they are.
+      def scopes_by_subject(subjects, &scope)
+        schema.candidates.personal? ? subjects.index_with(&scope) : subjects.index_with(yield(subjects.first))
+      end
+
       # Takes { subject => scope }. The block is the ranker of Relation::ManyLists.
       def many_lists(target, scopes, score_name, limit, &rank)
         lists = Relation::ManyLists.new(Relation::ScoreTable.new(items, score_name), limit, &rank)
@@ -93,12 +107,6 @@ module Recommendable
         log_absence(target.store, build, part, key)
         earlier = target.predecessor.store_for(schema.entity(Options::Parts.side(part))) unless build
         yield earlier if earlier
-      end
-
-      # A user's ratings as they are now, for the model of a +build+.
-      def history(target, user, build)
-        as_likes = !build.nil? && !target.fingerprint.same_scores?(build)
-        target.source.history.of(users.key_of(user), as_likes:)
       end
 
       # The records that may appear in a list for the subject.

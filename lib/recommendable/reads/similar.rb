@@ -19,7 +19,9 @@ module Recommendable
         Options.check({ limit: }, :output)
         request = request(items, options)
         each_batch(items, given) do |target, group|
-          scopes = group.index_with { |item| request.narrow(visible(target, items, :similar_items, item, base: model.all)) }
+          scopes = scopes_by_subject(group) do |item|
+            request.narrow(visible(target, items, :similar_items, item, base: model.all))
+          end
           rankers = group.zip(rankers(target, group, stored_rankings(target, items, group), request)).to_h
           many_lists(target, scopes, :similar_score, limit) do |subjects, count, among|
             subjects.map { |item| rankers[item].best(count, among:) }
@@ -54,14 +56,13 @@ module Recommendable
 
       def rankers(target, subjects, rankings, request)
         rankings = rankings.map { |ranking| ranking.without(request.excluded) }
-        served = serve(target, :recommendations, &:itself) if request.fallback?
-        return rankings unless served
-
         # The filler is what a visitor who has picked nothing is shown.
-        filler = served.model.scores(Native::History.of_items([]), &served.lists)
+        filler = with_scoring(target) { |scoring| scoring.visit([]) } if request.fallback?
+        return rankings unless filler
+
         subjects.zip(rankings).map do |item, ranking|
           others = request.to_native(also_exclude: [items.key_of(item), *ranking.keys])
-          Filled.new(ranking, Shortlist.new(filler, others, build: served.build))
+          Filled.new(ranking, Shortlist.new(filler, others, build: nil))
         end
       end
 

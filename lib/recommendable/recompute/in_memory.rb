@@ -4,12 +4,11 @@ module Recommendable
   class Recompute
     # The native engine: makes the parts of a build from a dataset.
     class InMemory
-      SIDES = %i[users items].freeze
-
       class << self
         # Reads the source, and yields an engine for its ratings.
         def reading(source, output)
-          dataset = output.phase(:read) { |progress| source.dataset(&progress) }
+          timed = source.definition.parts.include?(:recommendations)
+          dataset = output.phase(:read) { |progress| source.dataset(timed:, &progress) }
           with(dataset, source, output) do |engine|
             engine.describe_ratings
             yield engine
@@ -34,9 +33,10 @@ module Recommendable
       end
 
       def describe_ratings
-        @output.counted(@dataset.counts)
-        health = SIDES.index_with { |side| @dataset.spread(side) }
-        too_few = SIDES.index_with { |side| @dataset.too_few(side, @settings.min_overlap) }
+        datasets = { users: @fitter.members, items: @dataset }
+        @output.counted(counts)
+        health = datasets.to_h { |side, dataset| [side, dataset.spread(side)] }
+        too_few = datasets.to_h { |side, dataset| [side, dataset.too_few(side, @settings.min_overlap)] }
         @output.note(scale: @fitter.scale, health:, too_few:)
       end
 
@@ -75,9 +75,20 @@ module Recommendable
 
       def snapshot = @output.phase(:write) { |progress| @dataset.dump(@settings.to_native, &progress) }
 
+      # It is nil where the ratings have no order.
+      def timeline = @output.phase(:write) { |progress| @dataset.dump_timeline(@settings.to_native, &progress) }
+
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
+
+      def counts
+        counts = @dataset.counts
+        return counts unless @settings.guest_prefix
+
+        users = @fitter.members.counts.fetch(:users)
+        counts.merge(users:, guests: counts.fetch(:users) - users)
+      end
 
       def choose_prototypes = @output.phase(:prototypes) { |progress| @fitter.teaching_ratings(&progress) }
 
@@ -87,6 +98,7 @@ module Recommendable
         ranker = @output.phase(:recommendations) do |progress|
           @fitter.ranker(algorithm:, eligible: eligible(:recommended_items, :items), &progress)
         end
+        @output.note(time: ranker.time)
         @output.add_model(:recommendations, ranker)
       end
 

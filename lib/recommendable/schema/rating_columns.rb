@@ -7,7 +7,8 @@ module Recommendable
       TIMESTAMPS = %w[updated_at created_at].freeze
 
       # +ratings+ is the link with a row for each rating, and +key+ its primary key if it has a simple one.
-      attr_reader :user, :item, :score, :ratings, :key
+      attr_reader :item, :score, :ratings, :key
+      attr_accessor :user
 
       def initialize(chain, links)
         @links = links
@@ -17,15 +18,26 @@ module Recommendable
         @user = key_expression(chain.users, links.first.tie.left)
         @item = chain.signal.item ? sql_item(chain) : key_expression(chain.items, item_key(chain))
         @score = score_expression(@options[:score]) if @options[:score]
-        @timestamp = find_timestamp(@options[:timestamp])
+        @timestamp = find_timestamp(@options[:timestamp], TIMESTAMPS)
+        # A backfill moves updated_at, so it does not say when a user acted.
+        @made_at = find_timestamp(@options[:timestamp], TIMESTAMPS.reverse)
       end
 
       def expressions = [user, item, score].compact
 
+      def guest = @options[:guests] && find(@options[:guests])
+
+      # When a rating was last changed.
       def timestamp = time_expression(@timestamp)
 
-      # When a rating was made, or failing that a number that rises with it.
-      def time = timestamp || time_expression(serial_key)
+      # When it was made.
+      def made_at = time_expression(@made_at)
+
+      # What orders the ratings of one moment.
+      def order = serial_key && Database::Expression.new(serial_key, :integer)
+
+      # When a rating was made, as precisely as its order needs.
+      def time = order ? made_at&.whole : made_at
 
       # Numbers the ratings from the earliest, if anything tells their order.
       def recency
@@ -51,18 +63,6 @@ module Recommendable
         nodes.any? { |node| [nil, link.table].include?(node.try(:relation)) }
       end
 
-      # Refuses a scope: with a condition on a column that the ratings' own table lacks.
-      def check_scope(scope)
-        own = ratings.model
-        attributes = Internals.attributes_in(scope).select { |attribute| attribute.relation == own.arel_table }
-        name = attributes.map { |attribute| attribute.name.to_s }.find { |column| !ratings.column(column) }
-        return unless name
-
-        holder = @links.find { |link| link.column(name) }
-        advice = holder ? scope_advice(holder, name) : Wording.suggestion(name, own.column_names)
-        raise OptionError, "scope: is on #{own.table_name}, which has no column #{name.inspect}.#{advice}"
-      end
-
       def find(name)
         holder = [ratings, *@links].find { |link| link.column(name) }
         return holder.table[name] if holder
@@ -73,19 +73,13 @@ module Recommendable
 
       private
 
-      def scope_advice(link, name)
-        condition = "where(#{link.model.table_name}: { #{name}: ... })"
-        condition = "joins(:#{link.model.model_name.element}).#{condition}" if link.equal?(@links.last)
-        " Write #{condition}"
-      end
-
       def find_ratings(chain)
         candidates = chain.pointed_at? ? @links[...-1] : @links
         candidates.reverse.find(&:fans_out?) || @links.first
       end
 
-      def find_timestamp(option)
-        name = option.nil? ? TIMESTAMPS.find { |usual| ratings.column(usual) } : option
+      def find_timestamp(option, usual_names)
+        name = option.nil? ? usual_names.find { |usual| ratings.column(usual) } : option
         find(name) if name
       end
 
@@ -105,7 +99,12 @@ module Recommendable
         chain.items.expression(text, :text)
       end
 
-      def time_expression(attribute) = attribute && Database::Expression.time(attribute, column(attribute))
+      # Text can be sorted, but not measured.
+      def time_expression(attribute)
+        return if attribute.nil? || %i[string text].include?(column(attribute).type)
+
+        Database::Expression.time(attribute, column(attribute))
+      end
 
       def score_expression(score)
         return Database::Expression.sql(score) if score.is_a?(Arel::Nodes::SqlLiteral)

@@ -12,10 +12,11 @@ module Recommendable
         @progress = progress || proc {}
       end
 
-      # Times cost memory, and only a split by time needs them.
+      # Times cost memory, so they are read only if +timed+. With +:by_key+, a serial key stands in for them.
       def all(timed: false)
-        signals = @source.signals
+        signals = @source.all_rows
         fill(users: @source.schema.users, items: @source.schema.items) do |builder|
+          declare_guests(builder)
           signals.each_with_index do |rows, done|
             add(builder, rows, timed:) { |fraction| @progress.call((done + fraction) / signals.size) }
           end
@@ -27,13 +28,13 @@ module Recommendable
         return all unless @source.schema.joinable?
 
         fill do |builder|
-          @source.signals.each do |rows|
+          @source.all_rows.each do |rows|
             batches = Database::Batches.new(rows.expressions) do |some|
               own = entity.side == :users ? rows.of_users(some) : rows.of_items(some)
               @source.without_orphans(own, rows)
             end
             batches.each_for(keys) do |packed, count|
-              builder.add_batch(packed, count, !rows.score.nil?, false)
+              builder.add_batch(packed, count, { scored: !rows.score.nil? })
             end
           end
         end
@@ -44,6 +45,13 @@ module Recommendable
         fill { |builder| declare(builder, entity.side, entity, records) }
       end
 
+      def count_guests
+        dataset = fill { |builder| declare_guests(builder) }
+        dataset.counts.fetch(:users)
+      ensure
+        dataset&.release
+      end
+
       # Yields a builder. Any +users+ and +items+ are declared first, and ratings of others are then skipped.
       def fill(duplicates: @source.duplicates, **entities)
         builder = Native::Builder.new(entities.any?, Recommendable.config.memory_limit)
@@ -51,7 +59,7 @@ module Recommendable
         yield builder
 
         dataset = builder.finish({ duplicates:, **Recommendable.config.to_native }) { @progress.call(1.0) }
-        settle_repeats(dataset)
+        @source.all_rows.select(&:recency).each { |rows| settle_repeats(dataset, rows) }
         dataset
       ensure
         builder&.release
@@ -68,26 +76,32 @@ module Recommendable
         end
       end
 
+      def declare_guests(builder)
+        @source.guests.each do |rows|
+          batches = Database::Batches.new([rows.user]) { |range| rows.relation(range) }
+          batches.each(*rows.ranges) { |keys, count| builder.declare(:users, keys, count) }
+        end
+      end
+
       def add(builder, rows, timed:)
-        time = rows.time if timed
-        batches = Database::Batches.new([*rows.expressions, *time]) { |range| rows.relation(range) }
+        time = timed == :by_key ? rows.order : rows.time if timed
+        order = rows.order if time
+        shape = { scored: !rows.score.nil?, timed: !time.nil?, ordered: !order.nil? }
+        batches = Database::Batches.new([*rows.expressions, *time, *order]) { |range| rows.relation(range) }
         batches.each(*rows.ranges) do |packed, count, fraction|
-          builder.add_batch(packed, count, !rows.score.nil?, !time.nil?)
+          builder.add_batch(packed, count, shape)
           yield fraction
         end
       end
 
-      # Carrying a time with every rating would take most of the memory, so only pairs that repeat are read
-      # with one.
-      def settle_repeats(dataset)
-        rows = @source.signals.find(&:recency)
-        return unless rows
-
+      # Which of a pair's scores is the last goes by when each was changed. Few pairs repeat, so only those
+      # are read with that.
+      def settle_repeats(dataset, rows)
         dataset.undecided_users.each_slice(USERS_AT_A_TIME) do |users|
           builder = Native::Builder.new(false, Recommendable.config.memory_limit)
           Database::Batches.halving(users) do |some|
             packed, count = Database::Batches.whole(*rows.repeats(some))
-            builder.add_batch(packed, count, !rows.score.nil?, true)
+            builder.add_batch(packed, count, { scored: !rows.score.nil?, timed: true })
           end
           dataset.amend(builder.finish({ duplicates: @source.duplicates, **Recommendable.config.to_native }))
           @progress.call(1.0)

@@ -8,7 +8,8 @@ module Recommendable
 
       attr_reader :columns
 
-      delegate :user, :item, :score, :time, :expressions, :recency, to: :columns
+      delegate :user, :item, :score, :time, :order, :expressions, :recency, to: :columns
+      delegate :signal, to: :@chain
 
       def initialize(chain, tenancy, tenant)
         @chain = chain
@@ -25,7 +26,11 @@ module Recommendable
         @relation.where(condition)
       end
 
-      def of_users(keys) = relation(user.in(keys))
+      def users_in(keys) = user.in(keys)
+
+      def of_users(keys) = relation(users_in(keys))
+
+      def guests? = false
 
       def of_items(keys) = relation(item.in(keys))
 
@@ -36,13 +41,15 @@ module Recommendable
 
       def user_ranges = [user.node, own_table(@links.first)]
 
-      # One user's rows, with their recency if they have any. Returns a relation and its expressions, in
-      # which the user is left blank.
-      def history(key)
-        rows = relation(user.node.eq(key))
-        selected = [Database::Expression.sql("NULL", :integer), item, score, recency].compact
-        recency ? [derive(rows, selected), Database::Expression.derived(selected)] : [rows, selected]
-      end
+      # Which fields a history has.
+      def history_shape = { scored: !score.nil?, timed: !time.nil?, ordered: !recency.nil? }
+
+      # One user's rows, with their time and their recency if they have any. Returns a relation and its
+      # expressions, in which the user is left blank.
+      def history(key) = events(relation(user.node.eq(key)), Database::Expression.sql("NULL", :integer))
+
+      # The same for many users, who are named.
+      def histories(keys) = events(of_users(keys), user)
 
       # The same for the rows of some users' pairs that repeat.
       def repeats(keys)
@@ -66,11 +73,24 @@ module Recommendable
         rule = @chain.signal.scope
         all = columns.ratings.model.unscoped
         allowed = all.scoping { rule.arity.zero? ? all.instance_exec(&rule) : rule.call(all) }
-        columns.check_scope(Options::Rule.check(:scope, allowed, RELATION))
+        Options::Rule.check(:scope, allowed, RELATION)
+        Schema::ScopeCheck.new(@chain, @links, columns.ratings.model).check(allowed)
         allowed
       end
 
       private
+
+      def events(rows, user)
+        selected = [user, item, score, time, recency].compact
+        recency ? [derive(rows, selected), Database::Expression.derived(selected)] : [rows, selected]
+      end
+
+      # Rows that belong to guests are read apart.
+      def whose
+        user.node.not_eq(nil).or(columns.guest.eq(nil)).or(named_guest.not) if columns.guest
+      end
+
+      def named_guest = Database.adapter_of(model).as_text(columns.guest).not_eq("")
 
       # Starts from the first join table. The users' table is never joined, and the items' only if it has a
       # say.
@@ -84,7 +104,7 @@ module Recommendable
         others = @chain.before_items(@links).flat_map do |link|
           [tenant_condition(link), default_scope_condition(link)]
         end
-        [*own, *others.compact].inject(rows, :where)
+        [*own, *others, whose].compact.inject(rows, :where)
       end
 
       def joins_items? = !@chain.pointed_at? || @chain.narrows_items? || columns.use?(@links.last)

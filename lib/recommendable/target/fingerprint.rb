@@ -40,6 +40,8 @@ module Recommendable
         build.details.dig(:options, :feedback) == @settings.feedback.to_s
       end
 
+      def other_scores?(build) = !build.nil? && !same_scores?(build)
+
       private
 
       def definition

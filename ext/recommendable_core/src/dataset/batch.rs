@@ -5,10 +5,11 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
 use percent_encoding::percent_decode;
 
 use super::builder::Rating;
-use crate::keys::Key;
+use crate::keys::{Key, OwnedKey};
 use crate::{Error, Result};
 
 /// Which fields follow a row's user and item.
@@ -16,6 +17,42 @@ use crate::{Error, Result};
 pub struct Shape {
     pub score: bool,
     pub time: bool,
+    /// An integer that rises from row to row, such as a serial key, for rows that come in no particular order.
+    pub order: bool,
+}
+
+impl Shape {
+    fn width(self) -> usize {
+        2 + usize::from(self.score) + usize::from(self.time) + usize::from(self.order)
+    }
+}
+
+/// Some rows of a batch, which are a batch too.
+#[derive(Clone, Default)]
+pub struct Part {
+    pub bytes: Vec<u8>,
+    pub rows: usize,
+}
+
+/// Each user's ratings.
+pub fn by_user(batch: &[u8], rows: usize, shape: Shape) -> Result<HashMap<OwnedKey, Part>> {
+    let mut fields = BatchReader::new(batch, rows, shape.width())?;
+    let mut parts = HashMap::<OwnedKey, Part>::default();
+    for _ in 0..rows {
+        let user = fields.unescaped();
+        let mut nobody = Part::default();
+        let part = key(&user).map_or(&mut nobody, |user| parts.entry(user.into()).or_default());
+        // The user's own field is left empty.
+        if part.rows > 0 {
+            part.bytes.push(b',');
+        }
+        for _ in 1..shape.width() {
+            part.bytes.push(b',');
+            part.bytes.extend_from_slice(fields.raw());
+        }
+        part.rows += 1;
+    }
+    Ok(parts)
 }
 
 /// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
@@ -48,16 +85,36 @@ pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> 
     Ok(())
 }
 
+/// Visits the rows by their order, if they have one.
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
-    let mut fields = BatchReader::new(batch, rows, 2 + usize::from(shape.score) + usize::from(shape.time))?;
-    for _ in 0..rows {
-        let user = fields.unescaped();
-        let item = fields.unescaped();
-        let score = if shape.score { fields.number()?.unwrap_or(f64::NAN) } else { 1.0 };
-        let time = if shape.time { fields.number()?.filter(|time| !time.is_nan()) } else { None };
-        visit(Rating { user: key(&user), item: key(&item), score, time })?;
+    each_rating_with_order(batch, rows, shape, |rating, _| visit(rating))
+}
+
+pub(super) fn each_rating_with_order(
+    batch: &[u8],
+    rows: usize,
+    shape: Shape,
+    mut visit: impl FnMut(Rating, Option<i64>) -> Result<()>,
+) -> Result<()> {
+    let mut fields = BatchReader::new(batch, rows, shape.width())?;
+    let mut parsed = (0..rows).map(|_| fields.row(shape));
+    let mut visit = |row: &Row| {
+        visit(Rating { user: key(&row.user), item: key(&row.item), score: row.score, time: row.time }, row.order)
+    };
+    if !shape.order {
+        return parsed.try_for_each(|row| visit(&row?));
     }
-    Ok(())
+    let mut sorted = parsed.collect::<Result<Vec<_>>>()?;
+    sorted.sort_by_key(|row| row.order);
+    sorted.iter().try_for_each(visit)
+}
+
+struct Row<'a> {
+    user: Cow<'a, [u8]>,
+    item: Cow<'a, [u8]>,
+    score: f64,
+    time: Option<f64>,
+    order: Option<i64>,
 }
 
 #[inline]
@@ -83,6 +140,25 @@ impl<'a> BatchReader<'a> {
             return Err(Error::Input(format!("a batch of {rows} rows has {found} fields, not {width} a row")));
         }
         Ok(Self { rest: batch, escapes: batch.contains(&b'%') })
+    }
+
+    #[inline]
+    fn row(&mut self, shape: Shape) -> Result<Row<'a>> {
+        Ok(Row {
+            user: self.unescaped(),
+            item: self.unescaped(),
+            score: if shape.score { self.number()?.unwrap_or(f64::NAN) } else { 1.0 },
+            time: if shape.time { self.number()?.filter(|time| time.is_finite()) } else { None },
+            order: if shape.order { self.integer() } else { None },
+        })
+    }
+
+    #[inline]
+    fn integer(&mut self) -> Option<i64> {
+        match Key::parse(self.raw()) {
+            Key::Integer(integer) => Some(integer),
+            Key::Text(_) => None,
+        }
     }
 
     #[inline]
