@@ -11,7 +11,8 @@ RSpec.describe "The recipe for a shop" do
   end
 
   def view(visitor_token, *products)
-    products.each { Event.create!(visitor_token:, name: "Viewed product", properties: { product_id: _1 }, time: 9.days.ago) }
+    time = 9.days.ago
+    products.each { Event.create!(visitor_token:, name: "Viewed product", properties: { product_id: _1 }, time:) }
   end
 
   # Products 1 to 8 are for tea, and 11 to 18 for the garden. Only guests buy 21 and 22, which have just come out, and
@@ -53,7 +54,8 @@ RSpec.describe "The recipe for a shop" do
       expect(similar.ids).to have_attributes(size: 4).and all(be_between(2, 7))
       expect(similar.map(&:brand_id).tally.values).to eq([2, 2])
       expect(shelf("Bought together", product:).first.id).to eq(2)
-      expect(shelf("The cart", cart: order(nil, [13], 0, state: "cart")).ids).to start_with(14).and have_attributes(size: 4)
+      expect(shelf("The cart", cart: order(nil, [13], 0, state: "cart")).ids)
+        .to start_with(14).and have_attributes(size: 4)
     end
 
     it "learns from guests and from views, and lists no guest" do
@@ -68,7 +70,8 @@ RSpec.describe "The recipe for a shop" do
       expect(shelf("Trending").ids.first(2)).to eq([21, 22])
       expect(shelf("Buy again", user:).ids).to start_with(1).and contain_exactly(1, 2, 3)
       expect(shelf("Because you bought", user:).ids).to match_array(4..7)
-      expect(shelf("A pinned", user:, pinned: Product.find(5)).map(&:id)).to start_with(5).and satisfy { _1.uniq.size == 10 }
+      expect(shelf("A pinned", user:, pinned: Product.find(5)).map(&:id))
+        .to start_with(5).and satisfy { _1.uniq.size == 10 }
       expect(shelf("A category", user:, category: Category.first).ids).to match([be < 9, be < 9, 11, 26])
     end
 

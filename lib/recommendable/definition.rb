@@ -48,7 +48,8 @@ module Recommendable
     def interpret(block)
       Validation.new(self, block).check
       @content = block.content
-      @signals = block.signals.map { |signal| signal.with_defaults(options.slice(:guests)) }.presence || own_signals
+      @signals = block.signals.map { |signal| signal.with_defaults(options.slice(:guests)) }
+      @signals = own_signals if @signals.empty?
       @dismissals = block.dismissals
 
       given = options.except(*Options.names(:association))

@@ -53,7 +53,9 @@ module Recommendable
     # Narrows a relation of one signal's +rows+ to those whose user and item exist.
     def without_orphans(relation, rows)
       relation = relation.where(schema.items.points_into(rows.item, records(schema.items.model)))
-      rows.guests? ? relation : relation.where(schema.users.points_into(rows.user, records(schema.users.model)))
+      return relation if rows.guests?
+
+      relation.where(schema.users.points_into(rows.user, records(schema.users.model)))
     end
 
     # About how many usable rows there are.

@@ -75,7 +75,8 @@ RSpec.describe "Reads for many at once" do
       it "does the same in plain Ruby" do
         fitted = Recommendable::Dataset.new(Rating.pluck(:user_id, :book_id, :stars)).fit
         options = { limit: 4, among: 1..40, exclude: [3] }
-        expect(fitted.recommend_all([2, "1", 99], **options)).to eq([2, "1", 99].index_with { fitted.recommend(_1, **options) })
+        expect(fitted.recommend_all([2, "1", 99], **options))
+          .to eq([2, "1", 99].index_with { fitted.recommend(_1, **options) })
       end
     end
 

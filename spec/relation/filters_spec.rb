@@ -4,7 +4,7 @@ RSpec.describe "Any mix of where, among:, at_most, limit and offset" do
   include Library
 
   let(:random) { Random.new(15) }
-  let(:genres) { (1..700).index_with { [nil, *%w[a b c d e f]].fetch((random.rand**2 * 7).floor) } }
+  let(:genres) { (1..700).index_with { [nil, *"a".."f"].fetch((random.rand**2 * 7).floor) } }
   let(:fitted) { Recommendable::Dataset.new(Rating.pluck(:user_id, :book_id, :stars)).fit }
 
   def maybe(share = 0.5) = (yield if random.rand < share)
@@ -53,7 +53,7 @@ RSpec.describe "Any mix of where, among:, at_most, limit and offset" do
 
   on_databases do
     before do
-      library(min_overlap: nil)
+      library(min_overlap: nil, timestamp: false)
       rate((1..60).index_with { (1..700).to_a.sample(80, random:).index_with { random.rand(1..5) } })
       rate 61 => genres.keys.index_with(4), 62 => { 5 => 5, 6 => 1 }
       genres.keys.group_by(&genres).each { |genre, ids| Book.where(id: ids).update_all(genre:) }

@@ -97,7 +97,7 @@ RSpec.describe "Rows beside a user's own ratings" do
         connection.rename_column :ratings, column, renamed
         Rating.reset_column_information
         recommend
-        expect { Recommendable.recompute }.to refusal(/ratings has no column "#{column}" to join by.*foreign_key:/)
+        expect { Recommendable.recompute }.to refusal(/ratings has no column "#{column}" to join by.*foreign_key/)
         connection.rename_column :ratings, renamed, column
       end
       model(:Rating)

@@ -34,7 +34,8 @@ module Recommendable
 
       # The list of one record, from a dataset that has only some of all the +raters+.
       def neighbors_of(key, side, raters:, eligible:)
-        lists = (side == :users ? members : @dataset).neighbors(side, options.merge(only: key, raters:, eligible:))
+        dataset = side == :users ? members : @dataset
+        lists = dataset.neighbors(side, options.merge(only: key, raters:, eligible:))
         lists[key]
       ensure
         lists&.release

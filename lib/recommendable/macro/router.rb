@@ -16,7 +16,10 @@ module Recommendable
 
       # One recommender's read, for one name on one class.
       Offer = Struct.new(:definition, :operation, :owner) do
-        def built? = definition.parts.intersect?(PARTS.find { |pattern, _parts| operation.match?(pattern) }.last)
+        def built?
+          _pattern, parts = PARTS.find { |pattern, _parts| operation.match?(pattern) }
+          definition.parts.intersect?(parts)
+        end
 
         def unnamed? = definition.settings.as.nil?
       end

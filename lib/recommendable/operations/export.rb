@@ -17,9 +17,9 @@ module Recommendable
       end
 
       # The columns that hold keys, and whose keys those are.
-      def keys = { "record" => entity, "neighbor" => entity }
+      def key_columns = { "record" => entity, "neighbor" => entity }
 
-      def columns = [*("tenant" if @tenancy.column), *keys.keys, "score"]
+      def columns = [*("tenant" if @tenancy.column), *key_columns.keys, "score"]
 
       # Yields arrays of rows.
       def each_batch

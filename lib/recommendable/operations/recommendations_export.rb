@@ -10,7 +10,7 @@ module Recommendable
         @limit = limit
       end
 
-      def keys = { "record" => @schema.users, "item" => @schema.items }
+      def key_columns = { "record" => @schema.users, "item" => @schema.items }
 
       private
 
@@ -18,7 +18,7 @@ module Recommendable
 
       def each_page(target, _token)
         users = target.source.records(@definition.model)
-        users.find_in_batches(batch_size: Reads::Reader::SUBJECTS_AT_A_TIME) do |batch|
+        users.find_in_batches(batch_size: Reads::ListReader::SUBJECTS_AT_A_TIME) do |batch|
           lists = Schema::Tenancy.lifting { recommend(target, batch) }
           yield(lists.flat_map { |user, items| items.map { |item| row(user, item) } })
         end
@@ -29,7 +29,9 @@ module Recommendable
         Reads.call(@definition, :recommended_items_for, @definition.model, users, **options)
       end
 
-      def row(user, item) = [@schema.users.key_of(user), @schema.items.key_of(item), item.recommendation_score.round(7)]
+      def row(user, item)
+        [@schema.users.key_of(user), @schema.items.key_of(item), item.recommendation_score.round(7)]
+      end
     end
   end
 end

@@ -14,7 +14,7 @@ module Recommendable
 
       # Returns the number of rows.
       def write
-        @export.keys.fetch("record").model.with_connection do |connection|
+        @export.key_columns.fetch("record").model.with_connection do |connection|
           connection.data_source_exists?(@name) ? check_columns(connection) : create(connection)
           connection.transaction { replace_rows(connection) }
         end
@@ -32,7 +32,7 @@ module Recommendable
       def create(connection)
         connection.create_table(@name, id: false) do |table|
           table.string :tenant if @export.columns.include?("tenant")
-          @export.keys.each do |name, entity|
+          @export.key_columns.each do |name, entity|
             key = entity.column
             table.column name, key.sql_type, **{ null: false, collation: key.collation }.compact
           end

@@ -3,7 +3,7 @@
 module Recommendable
   module Reads
     # Recommendations, which are scored when they are loaded, from the user's ratings as they are then.
-    class Recommendations < Reader
+    class Recommendations < ListReader
       def recommended_items(user, **options)
         recommend(target_of(user), options, user:) { |scoring| scoring.user(user) }
       end

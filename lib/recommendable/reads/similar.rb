@@ -3,7 +3,7 @@
 module Recommendable
   module Reads
     # Neighbors: those that are stored, or those that the rows give now.
-    class Similar < Reader
+    class Similar < ListReader
       # A smaller build is soon outgrown, and its rows are quick to read.
       SETTLED_RATINGS = 1000
 
@@ -40,8 +40,9 @@ module Recommendable
         table = Relation::ScoreTable.new(entity, :similar_score)
 
         list(target, table, scope, subject, depth: request.fallback? ? depth : Float::INFINITY) do
-          rankings = live ? [live_ranking(target, entity, subject)] : stored_rankings(target, entity, [subject])
-          rankers(target, [subject], rankings, request).first
+          ranking = live_ranking(target, entity, subject) if live
+          ranking ||= stored_rankings(target, entity, [subject]).first
+          rankers(target, [subject], [ranking], request).first
         end
       end
 
@@ -79,8 +80,9 @@ module Recommendable
         part = entity.similar_part
         require_part(part)
         keys = subjects.map { |subject| entity.key_of(subject) }
-        lists, build = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
-        keys.map { |key| Relation::Ranking.unpack(lists&.[](Store::ListRows.key(key)), build:) }
+        found = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
+        lists, build = found || [{}, nil]
+        keys.map { |key| Relation::Ranking.unpack(lists[Store::ListRows.key(key)], build:) }
       end
 
       # Returns the lists and their build's token. That takes one more query, so only subscribers cause it.

@@ -11,8 +11,8 @@ module Recommendable
         entity = entity_of(record.class)
         part = part_of(entity, :vectors)
         key = entity.key_of(record)
-        list = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).values.first }
-        entries(list) if list
+        lists = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).presence }
+        entries(lists.values.first) if lists
       end
 
       # Pairs of a key and a vector, for the records that still exist within the class's scope.

@@ -8,13 +8,15 @@ module Recommendable
       include RelationHooks
 
       # Skips a record once +count+ better ones have its value of +per+.
-      def at_most(count, per:) = replan(caps: [*plan.caps, Cap.new(count, per, plan.table.entity.model)])
+      def at_most(count, per:)
+        replanned(caps: [*plan.caps, Cap.new(count, per, plan.table.entity.model)])
+      end
 
       # Lets records from further down take turns near the top. One seed always gives one order.
-      def varied(seed:) = replan(seed: Array.wrap(seed).to_param)
+      def varied(seed:) = replanned(seed: Array.wrap(seed).to_param)
 
       # Keeps only so many of the best, for another order to choose from.
-      def among_best(count) = replan(pool: Options::Rule.check(:among_best, count, 1..Float::INFINITY))
+      def among_best(count) = replanned(pool: Options::Rule.check(:among_best, count, 1..Float::INFINITY))
 
       # The default limit gives way to a larger number.
       def first(count = nil)
@@ -74,18 +76,16 @@ module Recommendable
 
       def plan = plans.last || raise(OptionError, "this relation has lost its ranking, with its joins")
 
-      def replan(**changes)
+      def replanned(**changes)
         changed = plan
         with_plans { |other| other.equal?(changed) ? other.with(**changes) : other }
       end
 
-      def with_plans(&change)
+      def with_plans
         list = clone
-        list.joins_values = changed_joins(&change)
+        list.joins_values = joins_values.map { |join| join.is_a?(LazyJoin) ? yield(join.subject).join : join }
         list
       end
-
-      def changed_joins = joins_values.map { |join| join.is_a?(LazyJoin) ? yield(join.subject).join : join }
 
       def default_limit? = !@own_limit && !limit_value.nil? && limit_value == plans.last&.limit
 
@@ -96,7 +96,7 @@ module Recommendable
         last = plans.last
         return if last.nil? || last.pool || [nil, last.order].include?(order_values.first)
 
-        self.joins_values = changed_joins { |other| other.equal?(last) ? other.with(pool: other.depth) : other }
+        self.joins_values = replanned(pool: last.depth).joins_values
       end
 
       # The block loads the records in the usual way.

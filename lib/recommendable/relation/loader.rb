@@ -9,7 +9,8 @@ module Recommendable
       FETCHED_SCORE = "ranked_score"
       # What a list can say and still be looked up by key.
       PLAIN = %i[
-        where joins order reordering limit extending includes preload readonly strict_loading create_with unscope
+        where joins order reordering limit extending includes preload readonly strict_loading
+        create_with unscope
       ].freeze
 
       def initialize(list, on_record)
@@ -38,8 +39,8 @@ module Recommendable
         untouched && @list.joins_values.one? && (@list.values.keys - PLAIN).empty? && !@list.eager_loading?
       end
 
-      # Such a list nearly always wants its first keys, which a plain lookup finds in half the time of the join.
-      # Returns nil if some are missing.
+      # Such a list nearly always wants its first keys, which a plain lookup finds in half the time of the
+      # join. Returns nil if some are missing.
       def by_key
         limit = Integer(@list.limit_value)
         ranking = @plan.best(limit)

@@ -38,8 +38,9 @@ module Recommendable
         def check_key(model, name)
           return if model.columns_hash.key?(name.to_s)
 
-          raise OptionError, "#{model.table_name} has no column #{name.to_s.inspect} to join by. Add it, or give " \
-                             "the association a foreign_key:.#{Wording.suggestion(name, model.column_names)}"
+          suggestion = Wording.suggestion(name, model.column_names)
+          raise OptionError, "#{model.table_name} has no column #{name.to_s.inspect} to join by. " \
+                             "Add it, or name another as the association's foreign_key.#{suggestion}"
         end
 
         # A model that is not reloaded holds on to the classes that its associations first found.

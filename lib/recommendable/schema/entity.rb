@@ -36,7 +36,8 @@ module Recommendable
 
       # Keys in SQL
 
-      # Their key, as it is held in a column of some type. The types differ in a polymorphic table of string ids.
+      # Their key, as it is held in a column of some type. That differs from the key's own type in a
+      # polymorphic table of string ids.
       def expression(node = attribute, type = column.type)
         kind = if type == :uuid
                  :uuid

@@ -2,7 +2,8 @@
 
 module Recommendable
   class Schema
-    # Refuses a +scope:+ whose conditions are meant for another table than the ratings', and says how to write it.
+    # Refuses a +scope:+ whose conditions are meant for another table than the ratings', and says how
+    # to write it.
     class ScopeCheck
       def initialize(chain, links, ratings)
         @users = chain.users.model

@@ -32,7 +32,8 @@ module Recommendable
       def rated_by_tenant
         return if !@tenancy.divides?(@chain.users.model) || @tenancy.divides?(@chain.items.model)
 
-        raise OptionError, "guests: needs #{@tenancy.column} on the ratings or the items, since a guest has no user"
+        raise OptionError,
+              "guests: needs #{@tenancy.column} on the ratings or the items, since a guest has no user"
       end
     end
   end

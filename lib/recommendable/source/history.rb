@@ -25,8 +25,8 @@ module Recommendable
       # Scores that a model was not fitted on count +as_likes+.
       def of(user, as_likes:, dismissals: true)
         packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
-        dismissed = dismissals ? dismissed([user]) : [[]]
-        Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: dismissed.first })
+        dismissed = dismissals ? dismissed([user]).first : []
+        Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: })
       end
 
       # The same for many users, in their order.
@@ -57,7 +57,9 @@ module Recommendable
 
       # The keys of each user's dismissed items.
       def dismissed(users)
-        pairs = @dismissals.flat_map { |rows| rows.of_users(users.compact).pluck(rows.user.node, rows.item.node) }
+        pairs = @dismissals.flat_map do |rows|
+          rows.of_users(users.compact).pluck(rows.user.node, rows.item.node)
+        end
         by_user = pairs.group_by { |user, _item| user.to_s }
         users.map { |user| @schema.items.keys_of(by_user.fetch(user.to_s, []).map(&:last)) }
       end

@@ -3,7 +3,7 @@
 module Recommendable
   module TestHelper
     # Answers one read from the stubs. Each public method gives nil where nothing is stubbed.
-    class Reader < Reads::Reader
+    class Reader < Reads::ListReader
       # The block makes the real read.
       def answer(receiver, arguments, keywords)
         @keywords = keywords
@@ -18,7 +18,9 @@ module Recommendable
       end
 
       %i[popular_items trending_items].each do |operation|
-        define_method(operation) { |model, **options| stubbed_list(stub(model), nil, options, base: model.all) }
+        define_method(operation) do |model, **options|
+          stubbed_list(stub(model), nil, options, base: model.all)
+        end
       end
 
       def recommended_for(model, cart, **options)
@@ -37,7 +39,9 @@ module Recommendable
         each_list(:recommended_items, given, items.model.default_scoped, **options)
       end
 
-      def explain_recommendation(user, item) = stub(user, :explain_recommendation, keys: items.keys_of([item]))
+      def explain_recommendation(user, item)
+        stub(user, :explain_recommendation, keys: items.keys_of([item]))
+      end
 
       def explain_recommendations(user, given)
         return unless given.any? { |item| explain_recommendation(user, item) }
@@ -70,7 +74,12 @@ module Recommendable
         Answer.new(vectors[record]) if vectors
       end
 
-      def taste_vectors(model) = stub(model)&.transform_keys { |record| entity(model).key_of(record) }&.to_a&.each
+      def taste_vectors(model)
+        vectors = stub(model)
+        return unless vectors
+
+        vectors.map { |record, vector| [entity(model).key_of(record), vector] }.each
+      end
 
       def taste_cluster(record)
         clusters = stub(record.class, :taste_clusters)
@@ -82,7 +91,8 @@ module Recommendable
 
       def taste_clusters(model)
         table = Relation::ScoreTable.new(entity(model), :similar_score)
-        stub(model, :taste_clusters)&.map&.with_index do |members, number|
+        clusters = stub(model, :taste_clusters)
+        clusters&.each_with_index&.map do |members, number|
           plan = Relation::Plan.new(table, model.all) { ranking(table.entity, members.index_with(1.0)) }
           Cluster.new(number, plan.relation)
         end
@@ -116,7 +126,9 @@ module Recommendable
       def each_list(operation, subjects, base, limit: settings.limit, **options)
         return unless subjects.any? { |subject| stub(subject, operation) }
 
-        subjects.to_a.index_with { |subject| single(operation, subject, **options).merge(base).limit(limit).to_a }
+        subjects.to_a.index_with do |subject|
+          single(operation, subject, **options).merge(base).limit(limit).to_a
+        end
       end
 
       def single(operation, *arguments, **options)
