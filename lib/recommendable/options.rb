@@ -101,7 +101,7 @@ module Recommendable
         engine: option(%i[native sql], :native),
         shards: option(1..100, 1),
         as: option(Rule::NAME),
-        tenant: option(Rule::NAME),
+        tenant: option(Rule::NAME.merge("false" => false)),
         candidates: option(Rule::LAMBDA.merge("a Hash of them" => Hash))
       },
       # How an association is read, on the macro or in its block.

@@ -71,7 +71,7 @@ module Recommendable
 
     def tenancy
       @tenancy ||= explaining do
-        column = definition.settings.tenant&.to_s
+        column = definition.settings.tenant.presence&.to_s
         Tenancy.new(definition.name, column, column ? models : [])
       end
     end

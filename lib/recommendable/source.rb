@@ -100,7 +100,7 @@ module Recommendable
     def write_history
       definition.explaining do
         dismissals = schema.dismissals.map { |chain| Rows.new(chain, tenancy, tenant) }
-        History.new(schema, signals, dismissals, duplicates)
+        History.new(signals, dismissals, duplicates)
       end
     end
 

@@ -13,7 +13,7 @@ module Recommendable
       []
     end
 
-    attr_reader :name, :tenant, :tables
+    attr_reader :model, :name, :tenant, :tables
 
     def initialize(model, name, tenant)
       @model = model
@@ -55,7 +55,7 @@ module Recommendable
     end
 
     # Tells this store from all others in the process.
-    def slot = [name, tenant, @model.current_shard]
+    def slot = [name, tenant, @model.current_shard, Database.adapter_of(@model).namespace]
 
     def to_s = tenant.empty? ? name : "#{name} (tenant #{tenant})"
   end

@@ -27,7 +27,7 @@ module Recommendable
       # Yields the target that a job's +arguments+ stand for, while connected to its shard.
       def find(model, name, shard, tenant)
         definition = Definition::Registry.one(model.constantize, name)
-        Database::Shards.on(shard&.to_sym) do
+        Database::Shards.on(shard&.to_sym, definition.model) do
           yield new(definition, Schema.of(definition).tenancy.cast(tenant), shard&.to_sym)
         end
       end
@@ -57,7 +57,7 @@ module Recommendable
       @shard = shard
     end
 
-    def enter(&block) = Database::Shards.on(shard, &block)
+    def enter(&block) = Database::Shards.on(shard, definition.model, &block)
 
     def store = @store ||= Store.new(definition.model, definition.name, tenancy.label(tenant))
 

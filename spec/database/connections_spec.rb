@@ -17,8 +17,8 @@ RSpec.describe "Connections" do
 
     after do
       handler = ActiveRecord::Base.connection_handler
-      handler.connection_pool_list(:all).each do
-        handler.remove_connection_pool("Elsewhere", role: _1.role, shard: _1.shard)
+      handler.connection_pool_list(:all).each do |pool|
+        %w[Elsewhere Queued].each { handler.remove_connection_pool(_1, role: pool.role, shard: pool.shard) }
       end
     end
 
@@ -54,6 +54,19 @@ RSpec.describe "Connections" do
       end
     end
 
+    it "leaves a job queue's own database where it is, and works on a shard that a request has locked" do
+      models_on shards: { one: { writing: file(:one) }, two: { writing: file(:two) } }
+      model(:Queued) { self.abstract_class = true }.connects_to(database: { writing: file(:queue) })
+      %i[one two].each { |shard| Elsewhere.connected_to(shard:) { install_and_rate Elsewhere, 1 => { 1 => 5 } } }
+      seen = Recommendable::Target.each([definition]).map { [Book.current_shard, Queued.connection_db_config.database] }
+      expect(seen).to eq(%i[one two].product([file(:queue)[:database]]))
+
+      Elsewhere.connected_to(shard: :two) do
+        entered = Elsewhere.prohibit_shard_swapping { Recommendable::Target.new(definition, nil, :two).enter { book(1) } }
+        expect(entered.id).to eq(1)
+      end
+    end
+
     it "reads and recomputes under a read-only role" do
       models_on database: { writing: file(:main), reading: file(:main, replica: true, readonly: true) }
       install_and_rate Elsewhere, 1 => { 1 => 5, 2 => 5 }, 2 => { 1 => 5 }
@@ -61,6 +74,58 @@ RSpec.describe "Connections" do
         Recommendable.recompute
         expect([book(1).similar_books.ids, user(2).recommended_books.ids]).to all(eq([2]))
       end
+    end
+  end
+
+  on_databases do
+    it "quotes the names of its tables" do
+      library(metric: :cosine)
+      ladder 2
+      [User, Book, Rating].each(&:table_name)
+      CreateRecommendableTables.migrate(:down)
+      ActiveRecord::Base.table_name_prefix = "My_"
+      CreateRecommendableTables.migrate(:up)
+      Recommendable.recompute
+      expect([book(1).similar_books.ids, Recommendable.status.size]).to eq([[2], 1])
+    ensure
+      ActiveRecord::Base.table_name_prefix = ""
+    end
+  end
+
+  on_databases :postgresql do
+    it "writes lists that row security covers" do
+      library(metric: :cosine)
+      ladder 2
+      connection.execute(<<~SQL)
+        DROP ROLE IF EXISTS guarded; CREATE ROLE guarded;
+        GRANT pg_read_all_data, pg_write_all_data TO guarded;
+        ALTER TABLE recommendable_lists ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY everyone ON recommendable_lists USING (true);
+        SET ROLE guarded
+      SQL
+      Recommendable.recompute
+      expect(book(1).similar_books.ids).to eq([2])
+    ensure
+      connection.execute("RESET ROLE; DROP ROLE IF EXISTS guarded")
+    end
+
+    it "keeps the model of each schema, where each tenant has one" do
+      schemas = %w[north south east]
+      schemas.each do |name|
+        connection.execute("DROP SCHEMA IF EXISTS #{name} CASCADE; CREATE SCHEMA #{name}")
+        connection.schema_search_path = name
+        CreateRecommendableTables.migrate(:up)
+        library
+        ladder 3
+        Recommendable.recompute
+      end
+      counts = (schemas * 2).map do |name|
+        connection.schema_search_path = name
+        queries { Book.popular_items.load }.size
+      end
+      expect(counts).to match([*[be > 2] * 3, 2, 2, 2])
+    ensure
+      connection.execute("DROP SCHEMA IF EXISTS #{schemas.join(", ")} CASCADE")
     end
   end
 

@@ -33,6 +33,7 @@ RSpec.describe "Export" do
       export(TABLE: "pairs")
       Book.delete("7")
       export(TABLE: "pairs")
+      expect(connection.primary_keys("pairs")).to eq(%w[record neighbor])
       expect(connection.select_rows("SELECT * FROM pairs").sort).to eq([["007", "it's", 1.0], ["it's", "007", 1.0]])
     end
 

@@ -28,6 +28,12 @@ RSpec.describe "A list on a page" do
       expect(made).to be_empty
     end
 
+    it "looks a plain list up by key, in four queries" do
+      reader.recommended_books.load
+      made = queries { reader.recommended_books.limit(3).load }
+      expect(made).to have_attributes(size: 4).and all(satisfy { _1.exclude?("ranked_key") })
+    end
+
     it "scores once for a count and a page" do
       list = reader.recommended_books
       expect(queries { [list.count(:all), list.offset(20).limit(20).to_a] }.grep(/FROM .ratings/).size).to eq(1)

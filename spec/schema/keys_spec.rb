@@ -34,6 +34,66 @@ RSpec.describe "Keys" do
       expect_round_trip(%w[8a 8b 00 ff 12].map { "#{_1}345678-1234-4234-8234-123456789012" })
     end
 
+    # Recommends by every kind of read, with the users keyed in the same way. The block makes a key of a number.
+    def expect_every_read(type, attribute: nil, &key)
+      %i[users stocks].each { |name| connection.execute("CREATE TABLE #{name} (id #{type} PRIMARY KEY)") }
+      connection.execute("CREATE TABLE holdings (id #{type} PRIMARY KEY, user_id #{type}, stock_id #{type})")
+      model(:Stock)
+      model(:Holding) { belongs_to :stock }
+      model(:User) { has_many :holdings }
+      { Stock => %i[id], User => %i[id], Holding => %i[id user_id stock_id] }.each do |owner, columns|
+        columns.each { owner.attribute(_1, attribute) } if attribute
+      end
+      User.acts_as_recommendable :stocks, through: :holdings, min_overlap: 1, metric: :cosine
+      a, b, c = (1..3).map { Stock.create!(id: key.call(_1)) }
+      user, other = [[a], [a, b, c], [a, b]].map.with_index(1) do |stocks, number|
+        User.create!(id: key.call(number)).tap do |owner|
+          stocks.each_with_index { |stock, place| owner.holdings.create!(id: key.call((10 * number) + place), stock:) }
+        end
+      end
+      Recommendable.config.batch_size = 2
+      Recommendable.recompute
+
+      lists = [a.similar_stocks, a.similar_stocks(live: true), a.similar_stocks.offset(0), user.recommended_stocks,
+               Stock.similar_items_for([a])[a], User.recommended_items_for([user])[user], Stock.recommended_for([a.id])]
+      expect(lists.map(&:to_a)).to all(eq([b, c]))
+      narrowed = [{ exclude: Stock.where(id: b.id) }, { exclude: [b.id] }, { among: Stock.where(id: c.id) }, { among: [c] }]
+      expect(narrowed.map { user.recommended_stocks(**_1).varied(seed: 1).to_a }).to all(eq([c]))
+      expect([user.explain_recommendation(b).keys, Stock.ranked_for(user).to_a]).to match([[a], contain_exactly(a, b, c)])
+      expect(user.similar_users.to_a).to include(other)
+    end
+
+    it "takes a column that is called uuid" do
+      skip "MySQL has no such type" if database == :mysql && !connection.mariadb?
+      expect_every_read("uuid") { format("%08d-1234-4234-8234-123456789012", _1) }
+    end
+
+    it "takes keys of a fixed length, and joins by their index" do
+      expect_every_read("char(26)") { format("01ARZ3NDEKTSV4RRFFQ69G5F%02d", _1) }
+      next unless database == :postgresql
+
+      connection.execute("SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off")
+      expect(Stock.first.similar_stocks.offset(0).explain.inspect).to match(/Index Cond: \(id = .*ranked_key/)
+    end
+
+    it "takes binary keys on MySQL, and refuses them elsewhere" do
+      if database == :mysql
+        expect_every_read("binary(16)") { [0x99, 0x2C, 0, 0xFF, _1].pack("C4x11C") }
+      else
+        stocks :binary
+        expect { Recommendable.recompute }.to raise_error(Recommendable::OptionError, /keys must be integers/)
+      end
+    end
+
+    it "takes keys that the model gives a type of its own" do
+      prefixed = Class.new(ActiveModel::Type::Value) do
+        def cast(value) = value && (value.start_with?("id_") ? value : raise(ArgumentError, "#{value} is no id"))
+        def serialize(value) = cast(value)&.delete_prefix("id_")
+        def deserialize(value) = value && "id_#{value}"
+      end
+      expect_every_read("varchar(20)", attribute: prefixed.new) { "id_k#{_1}" }
+    end
+
     it "keeps strings that look like numbers apart" do
       stocks :string
       expect_round_trip %w[AAPL 007 7]

@@ -35,8 +35,6 @@ module Recommendable
       # The same condition, in a form that merge and rewhere cannot replace with another on its column.
       def sealed(condition) = Arel::Nodes::NamedFunction.new("", [condition])
 
-      def table(name) = Arel::Table.new(name)
-
       # A clone would share its attributes.
       def copy(record)
         attributes = record.instance_variable_get(:@attributes)
@@ -87,6 +85,9 @@ module Recommendable
       def extend_relation(relation, extension, join:, order:, limit:)
         relation.clone.joins!(join).reorder!(order).limit!(limit).extending!(extension)
       end
+
+      # The class that a model is switched to another shard through.
+      def connection_class(model) = model.connection_class_for_self
 
       # Whether the connection handler has a pool for a model on a database shard.
       def connected_on?(model, shard)

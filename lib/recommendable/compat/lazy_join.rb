@@ -7,7 +7,7 @@ module Recommendable
     attr_reader :subject
 
     def initialize(subject, table)
-      super(table, nil)
+      super(table, Arel::Nodes::On.new(Arel.sql("1 = 0")))
       @subject = subject
     end
 

@@ -44,6 +44,11 @@ module Recommendable
 
       def compile(node) = borrow { |held| Internals.compile(held, node) }
 
+      def binary_keys? = false
+
+      # A key of a ranking's table, as the key column has it.
+      def ranked_key(sql, _key_column) = sql
+
       # Whether IN takes a subquery with a LIMIT.
       def limit_in_subquery? = true
 
@@ -88,6 +93,9 @@ module Recommendable
       end
 
       # Storing lists
+
+      # Which tables a name leads to, where one connection can change that.
+      def namespace = nil
 
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 
@@ -134,6 +142,7 @@ module Recommendable
         in :time then seconds(sql)
         in :second then whole_seconds(sql)
         in :digits then escape(sql)
+        in :binary then concat("''''", "LOWER(HEX(#{sql}))")
         in :text then concat("''''", escape(sql))
         end
       end

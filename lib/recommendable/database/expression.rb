@@ -34,14 +34,26 @@ module Recommendable
         @type = type
       end
 
-      def long? = %i[text uuid].include?(kind)
+      def long? = %i[text uuid binary].include?(kind)
 
       # A time that is packed to the second, which is shorter to send and takes half the memory.
       def whole = kind == :time ? Expression.new(node, :second, type) : self
 
       def at(node) = Expression.new(node, kind, type)
 
-      def in(keys) = node.in(kind == :digits ? keys.map(&:to_s) : keys)
+      # Keys are what the database holds, so a model's own type for the column must not cast them.
+      def in(keys) = Arel::Nodes::Grouping.new(node).in(keys.compact.map { |key| literal(key) })
+
+      def literal(key)
+        case kind
+        when :digits then key.to_s
+        when :binary then ActiveModel::Type::Binary::Data.new([key].pack("H*"))
+        else key
+        end
+      end
+
+      # The node that selects a key as text or as a number.
+      def readable = kind == :binary ? Arel::Nodes::NamedFunction.new("HEX", [node]).lower : node
     end
   end
 end

@@ -34,6 +34,10 @@ module Recommendable
 
       def limit_in_subquery? = false
 
+      def binary_keys? = true
+
+      def ranked_key(sql, key_column) = key_column.type == :binary ? "UNHEX(#{sql})" : sql
+
       # The server would hang up with no word of why. Only the members of a cluster make so long a list.
       def insert_lists(table, build_id, kind, rows)
         bytes = 2 * rows.sum { |_key, list| list.bytesize }
@@ -90,6 +94,7 @@ module Recommendable
       # With the table's own collation, the join is legal and can use the index.
       def key_type(column)
         return "BIGINT" if column.type == :integer
+        return "VARCHAR(1024)" if column.type == :binary
         return "CHAR(36)" unless column.collation
 
         character_set = column.collation.split("_").first

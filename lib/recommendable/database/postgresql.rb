@@ -56,7 +56,13 @@ module Recommendable
           "LATERAL (SELECT * FROM #{rows} AND record_key = wanted LIMIT 1) AS found"
       end
 
+      # An app with a schema for each tenant has a build in each.
+      def namespace = borrow(&:schema_search_path)
+
+      # COPY is the quickest way, and is refused where row security applies.
       def insert_lists(table, build_id, kind, rows)
+        return super if connection.select_value("SELECT row_security_active(#{quote(table)})", LABEL)
+
         data = COPY_HEADER.dup
         rows.each do |key, list|
           # A row is its number of fields, and then each one's size and bytes.
@@ -78,7 +84,8 @@ module Recommendable
       end
 
       def ranking_table(keys, scores, key_column, score_name)
-        type = KEY_TYPES.fetch(key_column.type, "text")
+        # An index on char(n) is of no use in a comparison with text.
+        type = key_column.sql_type.start_with?("character(") ? "bpchar" : KEY_TYPES.fetch(key_column.type, "text")
         score = "(#{array(scores)}::float8[])[ranked_position]"
         "(SELECT ranked_key, ranked_position, #{score} AS #{score_name} " \
           "FROM unnest(#{array(keys)}::#{type}[]) WITH ORDINALITY AS ranked(ranked_key, ranked_position))"

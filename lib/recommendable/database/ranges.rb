@@ -71,7 +71,8 @@ module Recommendable
 
       def pick(keys)
         Database.uncached(keys.klass) do |connection|
-          connection.select_value(keys.limit(1).to_sql, Adapter::LABEL)
+          value = connection.select_value(keys.limit(1).to_sql, Adapter::LABEL)
+          value.try(:encoding) == Encoding::BINARY ? ActiveModel::Type::Binary::Data.new(value) : value
         end
       end
 

@@ -10,13 +10,18 @@ module Recommendable
           all = chosen(model) ? [] : of(model)
           return yield nil unless all.many?
 
-          all.each { |shard| on(shard) { yield shard } }
+          all.each { |shard| on(shard, model) { yield shard } }
         end
 
-        def on(shard, &block)
-          return yield unless shard
+        # Moves a model to a shard, and every other database that has one of that name. Any that has not, such
+        # as a job queue's, stays where it is.
+        def on(shard, model, &block)
+          return yield if shard.nil? || shard == model.current_shard
 
-          ActiveRecord::Base.connected_to(shard:, role: ActiveRecord::Base.current_role, &block)
+          nested = owners(shard, model).inject(block) do |inner, owner|
+            -> { owner.connected_to(shard:, role: owner.current_role, &inner) }
+          end
+          nested.call
         end
 
         # The shard that the caller is connected to, unless that is the default.
@@ -25,6 +30,12 @@ module Recommendable
         end
 
         private
+
+        def owners(shard, model)
+          abstract = ActiveRecord::Base.descendants.select(&:abstract_class?)
+          others = abstract.map { |other| Internals.connection_class(other) } - [ActiveRecord::Base]
+          [Internals.connection_class(model)] | others.select { |owner| Internals.connected_on?(owner, shard) }
+        end
 
         def of(model)
           pools = model.connection_handler.connection_pool_list(ActiveRecord.writing_role)

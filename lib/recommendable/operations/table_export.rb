@@ -30,11 +30,13 @@ module Recommendable
       end
 
       def create(connection)
-        connection.create_table(@name, id: false) do |table|
-          table.string :tenant if @export.columns.include?("tenant")
+        connection.create_table(@name, primary_key: @export.columns - ["score"]) do |table|
+          table.string :tenant, null: false if @export.columns.include?("tenant")
           @export.key_columns.each do |name, entity|
             key = entity.column
-            table.column name, key.sql_type, **{ null: false, collation: key.collation }.compact
+            # A binary key is exported in hexadecimal.
+            type = key.type == :binary ? :string : key.sql_type
+            table.column name, type, **{ null: false, collation: key.collation }.compact
           end
           table.float :score, limit: 53, null: false
         end

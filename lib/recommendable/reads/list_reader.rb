@@ -24,7 +24,7 @@ module Recommendable
         scope = ordered ? given.only(:includes, :preload, :eager_load, :select) : given
 
         list(target, recommendation_table, request.narrow(scope), user, limit: nil, depth: Float::INFINITY) do
-          members = given.pluck(items.attribute) if ordered
+          members = items.keys_in(given) if ordered
           Sorted.new(yield(request), excluded: request.excluded, members:)
         end
       end

@@ -9,7 +9,8 @@ module Recommendable
         @entity = entity
         @options = Options.with_defaults({ **defaults, **Options.check(given, :request, only:) }, :request)
         # A relation waits until the list is loaded.
-        @exclude = entity.query?(given[:exclude]) ? given[:exclude] : entity.keys_of(given[:exclude])
+        @exclude = given[:exclude]
+        excluded unless entity.query?(@exclude)
       end
 
       def fallback? = @options[:fallback]

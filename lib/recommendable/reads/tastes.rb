@@ -24,7 +24,7 @@ module Recommendable
         shard = model.current_shard
 
         Enumerator.new do |pairs|
-          Database::Shards.on(shard == model.current_shard ? nil : shard) do
+          Database::Shards.on(shard, model) do
             target.store.lists.each_page(part, VECTORS_AT_A_TIME) do |lists|
               vectors(lists, entity, scope).each(&pairs)
             end

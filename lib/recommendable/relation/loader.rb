@@ -10,7 +10,7 @@ module Recommendable
       # What a list can say and still be looked up by key.
       PLAIN = %i[
         where joins order reordering limit extending includes preload readonly strict_loading
-        create_with unscope
+        create_with unscope references
       ].freeze
 
       def initialize(list, on_record)
@@ -48,7 +48,7 @@ module Recommendable
 
         entity = @plan.table.entity
         keys = ranking.keys.first(limit)
-        found = @list.except(:joins, :order, :limit).where(entity.key => keys).load(&@on_record)
+        found = entity.with_keys(@list.except(:joins, :order, :limit), keys).load(&@on_record)
         records = found.index_by { |record| entity.key_of(record) }.values_at(*keys)
         [@plan.table.attach(records, ranking), ranking] if records.all?
       end

@@ -45,7 +45,7 @@ module Recommendable
         rankings = within(rankings, present)
         short = rankings.select { |_subject, ranking| ranking.size < @limit && !ranking.complete? }.keys
         if short.any?
-          among = scope.pluck(@entity.key)
+          among = @entity.keys_in(scope)
           rankings = rankings.merge(within(rank(short, @limit, among), among))
         end
         rankings.transform_values { |ranking| ranking.first(@limit) }

@@ -11,7 +11,7 @@ module Recommendable
         @score_name = score_name
       end
 
-      def table = @table ||= Internals.table("#{score_name}s")
+      def table = @table ||= entity.model.arel_table.alias("#{score_name}s")
 
       def key = Arel.sql("#{table.name}.ranked_key")
 
@@ -22,7 +22,7 @@ module Recommendable
       def join(ranking)
         adapter = Database.adapter_of(entity.model)
         rows = adapter.ranking_table(ranking.keys, ranking.scores, entity.column, score_name)
-        tie = adapter.compile(entity.attribute.eq(table[:ranked_key]))
+        tie = "#{adapter.compile(entity.attribute)} = #{adapter.ranked_key(key, entity.column)}"
         Arel::Nodes::StringJoin.new(Arel.sql("INNER JOIN #{rows} AS #{table.name} ON #{tie}"))
       end
 

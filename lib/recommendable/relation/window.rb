@@ -86,7 +86,7 @@ module Recommendable
       def matching_keys
         matching = conditions(@relation)
         matching = conditions(@plan.scope) if matching.to_sql.include?(@plan.table.score_name.to_s)
-        matching.pluck(@plan.table.entity.attribute).uniq
+        @plan.table.entity.keys_in(matching).uniq
       end
 
       def conditions(relation)

@@ -4,8 +4,6 @@ module Recommendable
   class Schema
     # The users or the items of a recommender: their model, and the key by which ratings point at them.
     class Entity
-      KEY_TYPES = %i[integer uuid string text citext].freeze
-
       # +side+ is :users or :items.
       attr_reader :side, :model, :key
 
@@ -17,17 +15,14 @@ module Recommendable
         @side = side
         @model = model
         @key = key.to_s
-        return if KEY_TYPES.include?(column.type)
-
-        raise OptionError,
-              "#{model.table_name}.#{key} is #{column.sql_type}, but keys must be integers, UUIDs or strings"
+        @type = KeyType.new(model, column)
       end
 
       def column = model.columns_hash.fetch(key)
 
       def attribute = model.arel_table[key]
 
-      def integer? = column.type == :integer
+      def integer? = @type.name == :integer
 
       # The part of a build that holds their similar lists.
       def similar_part = :"similar_#{side}"
@@ -38,9 +33,9 @@ module Recommendable
 
       # Their key, as it is held in a column of some type. That differs from the key's own type in a
       # polymorphic table of string ids.
-      def expression(node = attribute, type = column.type)
-        kind = if type == :uuid
-                 :uuid
+      def expression(node = attribute, type = @type.name)
+        kind = if %i[uuid binary].include?(type)
+                 type
                elsif integer?
                  type == :integer ? :integer : :digits
                else
@@ -52,14 +47,14 @@ module Recommendable
       # Such an expression and their own key, in one type.
       def comparable(expression)
         nodes = [expression.node, attribute]
-        return nodes if expression.type == column.type
+        return nodes if expression.type == @type.name
 
         nodes.map { |node| Database.adapter_of(model).as_text(node) }
       end
 
       # Such an expression in the type of their own key.
       def as_key(expression)
-        return expression.node if expression.type == column.type
+        return expression.node if expression.type == @type.name
 
         Database.adapter_of(model).as_key(expression.node, column)
       end
@@ -72,20 +67,22 @@ module Recommendable
 
       # The part of +scope+ that is among +records+.
       def narrow(scope, records)
-        keys = query?(records) ? Internals.subquery(selecting_key(records)) : keys_of(records)
+        keys = query?(records) ? Internals.subquery(selecting_key(records)) : @type.values(keys_of(records).compact)
         scope.where(Internals.sealed(attribute.in(keys)))
       end
 
       # Keys in Ruby
 
       # A record's key as the database has it.
-      def key_of(record) = record.has_attribute?(key) ? record.read_attribute_for_database(key) : record[key]
+      def key_of(record)
+        record.has_attribute?(key) ? @type.from_database(record.read_attribute_for_database(key)) : record[key]
+      end
 
       # The keys of a relation, or of records and ids, or of one of those.
       def keys_of(records)
         if query?(records)
           keys = selecting_key(records)
-          return keys.pluck(keys.select_values.first)
+          return @type.keys(keys.pluck(keys.select_values.first))
         end
 
         given = records.is_a?(Enumerable) ? records.to_a : [records].compact
@@ -93,15 +90,19 @@ module Recommendable
       end
 
       # A key as it comes back from the store's bytes.
-      def stored_key(bytes) = cast(bytes.dup.force_encoding(Encoding::UTF_8))
+      def stored_key(bytes) = @type.parse(bytes)
+
+      def keys_in(scope) = @type.keys(scope.pluck(attribute))
+
+      def with_keys(scope, keys) = scope.where(key => @type.values(keys))
 
       # Those of some keys that +scope+ has.
-      def present_keys(scope, keys) = scope.where(key => keys).pluck(key)
+      def present_keys(scope, keys) = keys_in(with_keys(scope, keys))
 
       # The records of +scope+ that have these keys, by key.
       def load(scope, keys)
         scope = scope.select(key) if scope.select_values.any?
-        scope.where(key => keys).index_by { |record| key_of(record) }
+        with_keys(scope, keys).index_by { |record| key_of(record) }
       end
 
       # { key => value } as { record => value }, in the same order, less the records that +scope+ lacks.
@@ -122,8 +123,9 @@ module Recommendable
       private
 
       def cast(id)
-        Options::Rule.check(side, id, { "#{model.name} records" => model, "ids" => [Integer, String, nil] })
-        model.type_for_attribute(key).cast(id)
+        own_id = ->(value) { !@type.plain? && !value.is_a?(ActiveRecord::Base) }
+        Options::Rule.check(side, id, { "#{model.name} records" => model, "ids" => [Integer, String, nil, own_id] })
+        @type.cast(id)
       end
 
       # A relation of another model has to select the keys itself.

@@ -91,7 +91,7 @@ module Recommendable
 
       def item_key(chain) = chain.pointed_at? ? @links.last.tie.right : @links.last.table[chain.items.key]
 
-      def key_expression(entity, attribute) = entity.expression(attribute, column(attribute).type)
+      def key_expression(entity, attribute) = entity.expression(attribute, KeyType.of(column(attribute)))
 
       # Text suits any key, and a value that is no key cannot make a cast fail.
       def sql_item(chain)

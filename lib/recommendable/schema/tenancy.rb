@@ -28,6 +28,13 @@ module Recommendable
         raise OptionError, "none of #{tables} has a column #{column.inspect}.#{suggestion}"
       end
 
+      # Whether a model's rows with no tenant belong to every tenant, as acts_as_tenant's global records do.
+      def shares?(model)
+        return false unless defined?(::ActsAsTenant)
+
+        ::ActsAsTenant.models_with_global_records.any? { |shared| shared.table_name == model.table_name }
+      end
+
       def divides?(model) = !column.nil? && model.columns_hash.key?(column)
 
       # What the store calls a tenant. Where the database ignores case, so must the store.
@@ -52,7 +59,7 @@ module Recommendable
       # The tenant of a read: the subject's own, or else the one that was passed.
       def of(subject, given)
         return unless column
-        return own(subject, given) if subject && divides?(subject.class)
+        return own(subject, given) if subject && belongs_to_one?(subject)
         return cast(given) unless given.nil?
 
         raise OptionError, "#{@recommender_name} keeps tenants apart by #{column}, so this call needs tenant:"
@@ -68,13 +75,21 @@ module Recommendable
         return relation unless divides?(relation.klass)
 
         relation = lift(relation) if Thread.current[:recommendable_lifting]
-        relation.where(column => values(tenant))
+        relation.where(column => values(tenant, relation.klass))
       end
 
       # An empty string has the same label as NULL, so the two are one tenant.
-      def values(tenant) = tenant.nil? && type.type == :string ? [nil, ""] : [tenant]
+      def values(tenant, model)
+        return [tenant, nil].uniq if shares?(model)
+
+        tenant.nil? && type.type == :string ? [nil, ""] : [tenant]
+      end
 
       private
+
+      def belongs_to_one?(record)
+        divides?(record.class) && !(record[column].nil? && shares?(record.class))
+      end
 
       def own(subject, given)
         own = cast(subject[column])

@@ -11,8 +11,9 @@ module Recommendable
         @people = source.schema.items
         @min_friends = source.settings.min_friends
 
-        keys ||= follows.where(@rows.user.in([user])).select(@people.as_key(@rows.item)).arel
-        friends = source.records(@people.model).where(@people.attribute.in(keys))
+        followed = follows.where(@rows.user.in([user])).select(@people.as_key(@rows.item)).arel unless keys
+        friends = source.records(@people.model)
+        friends = keys ? @people.with_keys(friends, keys) : friends.where(@people.attribute.in(followed))
         @their_follows = follows.where(@people.points_into(@rows.user, friends))
       end
 
@@ -26,8 +27,8 @@ module Recommendable
 
       # Returns { person's key => the keys of the friends who follow them, in order }
       def following(people)
-        follows = @their_follows.where(@rows.item.in(people)).distinct.pluck(@rows.item.node, @rows.user.node)
-        by_person = follows.map { |keys| @people.keys_of(keys) }.group_by(&:first)
+        follows = @their_follows.where(@rows.item.in(people)).distinct
+        by_person = @rows.keys(follows, %i[items users]).group_by(&:first)
         followers = by_person.transform_values { |pairs| pairs.map(&:last).sort }
         followers.select { |_person, keys| keys.size >= @min_friends }
       end

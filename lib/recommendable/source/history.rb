@@ -10,8 +10,7 @@ module Recommendable
       BLANK = "user_#{SecureRandom.hex(8)}".freeze
 
       # +dismissals+ are the rows that say "not interested".
-      def initialize(schema, signals, dismissals, duplicates)
-        @schema = schema
+      def initialize(signals, dismissals, duplicates)
         @signals = signals
         @dismissals = dismissals
         @shape = { **signals.first.history_shape, duplicates: }
@@ -24,7 +23,8 @@ module Recommendable
 
       # Scores that a model was not fitted on count +as_likes+.
       def of(user, as_likes:, dismissals: true)
-        packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        literal = user && @signals.first.user.literal(user)
+        packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(literal)) } }
         dismissed = dismissals ? dismissed([user]).first : []
         Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: })
       end
@@ -33,7 +33,7 @@ module Recommendable
       def of_all(users, as_likes:)
         histories = []
         Database::Batches.halving(users) do |some|
-          packed, count = read { statements(@signals.map { |rows| rows.histories(some.compact) }) }
+          packed, count = read { statements(@signals.map { |rows| rows.histories(some) }) }
           options = { **@shape, as_likes:, now:, dismissed: dismissed(some) }
           histories.concat(Native::History.all_of_batch(some, packed, count, options))
         end
@@ -57,11 +57,9 @@ module Recommendable
 
       # The keys of each user's dismissed items.
       def dismissed(users)
-        pairs = @dismissals.flat_map do |rows|
-          rows.of_users(users.compact).pluck(rows.user.node, rows.item.node)
-        end
-        by_user = pairs.group_by { |user, _item| user.to_s }
-        users.map { |user| @schema.items.keys_of(by_user.fetch(user.to_s, []).map(&:last)) }
+        pairs = @dismissals.flat_map { |rows| rows.keys(rows.of_users(users), %i[users items]) }
+        by_user = pairs.group_by(&:first)
+        users.map { |user| by_user.fetch(user, []).map(&:last) }
       end
 
       # A database's times are read as if they were UTC.

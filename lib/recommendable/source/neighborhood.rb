@@ -51,7 +51,7 @@ module Recommendable
         return @scale if @scale || !@source.settings.by_weight? || @schema.users.nil?
 
         users = @source.signals.flat_map { |rows| rows.some_users(SAMPLED_USERS) }
-        sample = @reader.of(@schema.users, @schema.users.keys_of(users).compact.uniq)
+        sample = @reader.of(@schema.users, users.uniq)
         Fitting::Fitter.open(sample, @source.settings, &:scale)
       ensure
         sample&.release

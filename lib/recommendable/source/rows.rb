@@ -26,7 +26,7 @@ module Recommendable
         @relation.where(condition)
       end
 
-      def users_in(keys) = user.in(keys)
+      def users_in(keys) = user.in(keys.reject { |key| key.to_s.start_with?(Definition::GUEST) })
 
       def of_users(keys) = relation(users_in(keys))
 
@@ -34,7 +34,15 @@ module Recommendable
 
       def of_items(keys) = relation(item.in(keys))
 
-      def some_users(count) = relation.distinct.limit(count).pluck(user.node)
+      def some_users(count) = keys(relation.distinct.limit(count), %i[users]).flatten.compact
+
+      # The keys that a relation of these rows has, of the :users or the :items or both.
+      def keys(rows, sides)
+        nodes = sides.map { |side| (side == :users ? user : item).readable }
+        found = model.with_connection { |connection| connection.select_rows(rows.select(nodes).arel) }
+        entities = sides.map { |side| @chain.public_send(side) }
+        found.map { |row| entities.zip(row).map { |entity, key| key && entity.stored_key(key.to_s) } }
+      end
 
       # The column by which batches are cut, and its table. One with no key of its own is cut by user.
       def ranges = columns.key ? [columns.key, own_table(columns.ratings)] : user_ranges
@@ -138,7 +146,9 @@ module Recommendable
       end
 
       def tenant_condition(link)
-        return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant)) if @tenancy.divides?(link.model)
+        if @tenancy.divides?(link.model)
+          return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant, link.model))
+        end
 
         undivided = @chain.before_items(@links).none? { |other| @tenancy.divides?(other.model) }
         rated_by_tenant if undivided && link.equal?(@links.first)

@@ -17,6 +17,7 @@ module Recommendable
       def enter(tenant, &block)
         return @tenancy.switch.call(tenant, &block) if @tenancy.switch
 
+        refuse_forgotten_tenant if @schema.definition.settings.tenant.nil?
         @schema.models.uniq.each { |model| check(model) { model.default_scoped } }
         @schema.steps.each do |step|
           step.constraints.each { |scope| check(step.klass) { Internals.apply_scope(step.klass, scope) } }
@@ -25,6 +26,15 @@ module Recommendable
       end
 
       private
+
+      # The scope of acts_as_tenant takes in every tenant while none is set, so only the model can tell.
+      def refuse_forgotten_tenant
+        model = @schema.models.find { |other| other.try(:scoped_by_tenant?) }
+        return unless model
+
+        raise OptionError, "#{model.name} is kept apart by tenant. Name the column with tenant:, " \
+                           "or pass tenant: false to learn from all tenants together"
+      end
 
       def check(model, &scope)
         here = attempt(&scope)

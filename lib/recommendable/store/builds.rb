@@ -45,7 +45,7 @@ module Recommendable
         @tables.transaction do |connection|
           quoted = row.values.map { |value| connection.quote(value) }
           sql = "INSERT INTO #{@table} (#{row.keys.join(", ")}) VALUES (#{quoted.join(", ")})"
-          connection.insert(sql, LABEL, "id")
+          connection.insert(sql, LABEL, returning: ["id"]).first
         end
       end
 

@@ -12,7 +12,7 @@ module Recommendable
       # Seconds of silence after which a holder on another machine counts as dead.
       TIMEOUT = 300
       RENEW_EVERY = 2
-      HOLDER = %i[host pid job].freeze
+      HOLDER = %i[host machine pid job].freeze
 
       # The tokens of this process's own leases, which tell it from a dead one that had the same pid.
       HELD = Concurrent::Set.new
@@ -33,7 +33,7 @@ module Recommendable
 
         def abandoned?(build)
           return true if build.updated_at < Time.now - TIMEOUT
-          return false unless build.details[:host] == Socket.gethostname
+          return false unless build.details[:machine] == Machine.identity
 
           pid = build.details[:pid]
           pid == Process.pid ? !HELD.include?(build.token) : !alive?(pid)
@@ -58,7 +58,7 @@ module Recommendable
         @builds = store.builds
         @patience = patience
         @token = SecureRandom.hex(12)
-        @details = { host: Socket.gethostname, pid: Process.pid, job: }.compact
+        @details = { host: Socket.gethostname, machine: Machine.identity, pid: Process.pid, job: }.compact
       end
 
       def acquire

@@ -11,11 +11,11 @@ module Recommendable
         @model = model
       end
 
-      def builds = table_name(:builds)
+      def builds = quoted(:builds)
 
-      def lists = table_name(:lists)
+      def lists = quoted(:lists)
 
-      def exist? = write { |connection| connection.data_source_exists?(builds) }
+      def exist? = write { |connection| connection.data_source_exists?(table_name(:builds)) }
 
       # Yields a connection past the query cache, which would hold on to a build that has been replaced.
       def read(&block)
@@ -52,6 +52,8 @@ module Recommendable
       def pairs(connection, values) = values.map { |column, value| "#{column} = #{connection.quote(value)}" }
 
       private
+
+      def quoted(name) = @model.adapter_class.quote_table_name(table_name(name))
 
       def table_name(name)
         "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"

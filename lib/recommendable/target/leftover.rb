@@ -22,7 +22,7 @@ module Recommendable
         @active = store.builds.active
       end
 
-      def enter(&block) = Database::Shards.on(@shard, &block)
+      def enter(&block) = Database::Shards.on(@shard, store.model, &block)
 
       def to_s
         recompute = active&.unused_since ? "The next recompute" : "The second recompute from now"
