@@ -4,10 +4,12 @@ source "https://rubygems.org"
 
 gemspec
 
-gem "activejob", ">= 7.2"
-gem "activerecord", ">= 7.2"
+rails = ENV.fetch("RAILS_VERSION", ">= 7.2")
+
+gem "activejob", rails
+gem "activerecord", rails
 gem "puma"
-gem "railties", ">= 7.2"
+gem "railties", rails
 gem "sidekiq"
 
 gem "mysql2"

@@ -6,8 +6,15 @@ require "rb_sys/extensiontask"
 # Unoptimized, the kernel is many times slower.
 ENV["RB_SYS_CARGO_PROFILE"] ||= "release"
 
-RbSys::ExtensionTask.new("recommendable", Gem::Specification.load("recommendable.gemspec")) do |extension|
+gemspec = Gem::Specification.load("recommendable.gemspec")
+
+RbSys::ExtensionTask.new("recommendable", gemspec) do |extension|
   extension.lib_dir = "lib/recommendable"
+end
+
+desc "Build a gem for this platform and this Ruby, which installs without Rust"
+task precompile: :native do
+  Rake::Task["pkg/#{gemspec.full_name}-#{RUBY_PLATFORM}.gem"].invoke
 end
 
 desc "Run the specs"

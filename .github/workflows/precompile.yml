@@ -1,4 +1,4 @@
-# Builds gems that install without Rust. This workflow has not been run yet.
+# Builds gems that install without Rust, and attaches them to the release of a tag. This workflow has not been run yet.
 name: Precompile
 
 on:
@@ -37,3 +37,17 @@ jobs:
         with:
           name: recommendable-${{ matrix.platform }}
           path: ${{ steps.cross.outputs.gem-path }}
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: gem
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" ./*.gem --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
