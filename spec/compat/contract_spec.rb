@@ -51,7 +51,7 @@ RSpec.describe "The contract with ActiveRecord" do
 
     it "keeps only a relation's conditions, and names their columns" do
       relation = Book.where(id: 2..).where(title: nil).order(:id).limit(1).joins(:ratings)
-      expect(internals.conditions(relation, joins: []).ids.sort).to eq([2, 3])
+      expect(internals.plain_relation(Book, relation.values.slice(:where)).ids.sort).to eq([2, 3])
       expect(internals.attributes_in(relation).map(&:name)).to eq(%w[id title])
     end
 

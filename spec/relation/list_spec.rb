@@ -83,10 +83,11 @@ RSpec.describe "A scored relation" do
     end
 
     it "keeps scores through a cache" do
+      earlier = ActiveRecord.marshalling_format_version
       ActiveRecord.marshalling_format_version = 7.1
       expect(scored(Marshal.load(Marshal.dump(book(1).similar_books.first(1))))).to list({ 2 => score(2) })
     ensure
-      ActiveRecord.marshalling_format_version = 6.1
+      ActiveRecord.marshalling_format_version = earlier
     end
 
     it "orders by score despite a default order" do

@@ -31,7 +31,7 @@ RSpec.describe "A list on a page" do
     it "looks a plain list up by key, in four queries" do
       reader.recommended_books.load
       made = queries { reader.recommended_books.limit(3).load }
-      expect(made).to have_attributes(size: 4).and all(satisfy { _1.exclude?("ranked_key") })
+      expect(made).to have_attributes(size: 4).and all(satisfy { !_1.include?("ranked_key") })
     end
 
     it "scores once for a count and a page" do

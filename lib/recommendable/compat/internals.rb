@@ -8,7 +8,7 @@ module Recommendable
       def reflection(model, name) = model._reflect_on_association(name)
 
       # Asking for the primary key in the usual way could need the database.
-      def composite_key_declared?(model) = (model.instance_variable_get(:@primary_key) in Array)
+      def composite_key_declared?(model) = model.include?(ActiveRecord::AttributeMethods::CompositePrimaryKey)
 
       # The joins for an association, with +scopes+ in place of whatever their models' current ones are.
       def joins(model, association, scopes)
@@ -58,11 +58,8 @@ module Recommendable
         plain.left_outer_joins(relation.includes_values | relation.eager_load_values)
       end
 
-      # A plain relation with only what decides which rows another has, and these +joins+ in place of its own.
-      def conditions(relation, joins:)
-        kept = %i[where left_outer_joins from includes eager_load references with]
-        relation.klass.unscoped.send(:relation_with, { **relation.values.slice(*kept), joins: })
-      end
+      # A relation with just these values, and none of a list's extensions.
+      def plain_relation(model, values) = model.unscoped.send(:relation_with, values)
 
       # A relation for use inside IN, where MySQL takes a LIMIT only one level down.
       def subquery(relation) = wrapped(flatten_includes(relation).arel)

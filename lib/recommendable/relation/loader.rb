@@ -7,11 +7,9 @@ module Recommendable
     class Loader
       # Under this name a query fetches the score, for records that may come without their key.
       FETCHED_SCORE = "ranked_score"
-      # What a list can say and still be looked up by key.
-      PLAIN = %i[
-        where joins order reordering limit extending includes preload readonly strict_loading
-        create_with unscope references
-      ].freeze
+      # A list can be looked up by key if it says no more than these, of which the lookup needs the first.
+      LOADING = %i[where includes preload readonly strict_loading].freeze
+      PLAIN = (LOADING + %i[joins references order reordering limit extending create_with unscope]).freeze
 
       def initialize(list, on_record)
         @list = list
@@ -48,9 +46,10 @@ module Recommendable
 
         entity = @plan.table.entity
         keys = ranking.keys.first(limit)
-        found = entity.with_keys(@list.except(:joins, :order, :limit), keys).load(&@on_record)
+        scope = Internals.plain_relation(@list.klass, @list.values.slice(*LOADING))
+        found = entity.with_keys(scope, keys).load(&@on_record)
         records = found.index_by { |record| entity.key_of(record) }.values_at(*keys)
-        [@plan.table.attach(records, ranking), ranking] if records.all?
+        [@plan.table.attach_scores(records, ranking.scores), ranking] if records.all?
       end
 
       def by_join

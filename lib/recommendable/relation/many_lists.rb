@@ -58,8 +58,8 @@ module Recommendable
 
       # A record has another score in each list, so each list gets its own copy.
       def copies(records, ranking)
-        found = records.values_at(*ranking.keys).compact
-        @table.attach(found.map { |record| Internals.copy(record) }, ranking)
+        found = ranking.select { |key| records.key?(key) }
+        @table.attach_scores(found.keys.map { |key| Internals.copy(records[key]) }, found.scores)
       end
     end
   end

@@ -27,10 +27,10 @@ module Recommendable
       end
 
       # Gives records their scores, and returns them.
-      def attach(records, ranking)
-        records.zip(ranking.scores_of(keys_of(records))) do |record, score|
-          ScoreReaders.attach(record, score_name, score)
-        end
+      def attach(records, ranking) = attach_scores(records, ranking.scores_of(keys_of(records)))
+
+      def attach_scores(records, scores)
+        records.zip(scores) { |record, score| ScoreReaders.attach(record, score_name, score) }
         records
       end
 

@@ -7,6 +7,8 @@ module Recommendable
     class Window
       FIRST = 100
       GROWTH = 8
+      # With its joins, these decide which rows a relation has.
+      CONDITIONS = %i[where left_outer_joins from includes eager_load references with].freeze
 
       # +others+ has the joins for any other lists that are merged into the relation, by plan.
       def initialize(relation, plan, others = {})
@@ -93,7 +95,8 @@ module Recommendable
         joins = relation.joins_values.filter_map do |join|
           join.is_a?(LazyJoin) ? @others[join.subject] : join
         end
-        Internals.flatten_includes(Internals.conditions(relation, joins:))
+        values = { **relation.values.slice(*CONDITIONS), joins: }
+        Internals.flatten_includes(Internals.plain_relation(relation.klass, values))
       end
     end
   end

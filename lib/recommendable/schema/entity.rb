@@ -75,7 +75,7 @@ module Recommendable
 
       # A record's key as the database has it.
       def key_of(record)
-        record.has_attribute?(key) ? @type.from_database(record.read_attribute_for_database(key)) : record[key]
+        @type.plain? ? record[key] : @type.cast(record[key])
       end
 
       # The keys of a relation, or of records and ids, or of one of those.

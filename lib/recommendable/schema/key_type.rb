@@ -40,14 +40,14 @@ module Recommendable
         keys.map { |key| @attribute_type.deserialize(name == :binary ? [key].pack("H*") : key) }
       end
 
-      def from_database(value) = name == :binary ? value&.to_s&.unpack1("H*") : value
-
       # Takes a key as text, as the store has it.
       def parse(text)
         name == :integer ? Integer(text, 10, exception: false) : text.dup.force_encoding(Encoding::UTF_8)
       end
 
       private
+
+      def from_database(value) = name == :binary ? value&.to_s&.unpack1("H*") : value
 
       def built_in? = @attribute_type.class.name.to_s.start_with?("ActiveModel::", "ActiveRecord::")
     end
