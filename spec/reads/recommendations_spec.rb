@@ -173,9 +173,9 @@ RSpec.describe "Recommendations" do
       two_camps
       Rating.find_each { _1.update_columns(updated_at: Time.utc(2024) + (_1.user_id == 100 ? 1.day : 0)) }
       builds = Recommendable.recompute
-      result = Recommendable.evaluate(User, :books, k: 3, relevant: :liked)
+      result = Recommendable.evaluate(User, :books, split: :random, k: 3, relevant: :liked)
       expect([result.ndcg, -result.rmse]).to match([be > result.baseline.ndcg, be > -result.baseline.rmse])
-      expect(Recommendable.evaluate(split: :time, holdout: 0.1).users).to eq(1)
+      expect(Recommendable.evaluate(holdout: 0.1).users).to eq(1)
       expect(Recommendable.status).to eq(builds)
     end
   end

@@ -6,8 +6,7 @@ use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method,
     prelude::*,
 };
-use recommendable_core::dataset::batch;
-use recommendable_core::dataset::{self, Rating};
+use recommendable_core::dataset::{self, Rating, batch, binary_batch};
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::{self as core, HeapSize, MemoryLimit};
 
@@ -92,8 +91,13 @@ impl Builder {
 
     fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, shape: RHash) -> Result<(), Error> {
         let batch = convert::bytes(batch);
-        let shape = Options::new(ruby, shape).shape()?;
-        this.parse(ruby, move |builder| batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)))
+        let options = Options::new(ruby, shape);
+        let shape = options.shape()?;
+        let is_binary = options.optional("binary")?.unwrap_or(false);
+        this.parse(ruby, move |builder| match is_binary {
+            true => binary_batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)),
+            false => batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)),
+        })
     }
 
     /// Rows are arrays, all `width` long.

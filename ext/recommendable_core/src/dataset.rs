@@ -4,6 +4,7 @@
 //! Where rows have times, the dataset also keeps them all in a `Timeline`.
 
 pub mod batch;
+pub mod binary_batch;
 mod builder;
 mod cases;
 mod clock;
@@ -27,6 +28,7 @@ pub use cases::Goal;
 pub(crate) use cases::{Case, Cases, even_sample};
 pub use clock::Clock;
 pub use duplicates::Duplicates;
+pub(crate) use history::RECENT;
 pub use history::{History, Moment};
 pub(crate) use ratings::ContentBlend;
 pub use ratings::{Dataset, Side, Tally};

@@ -13,6 +13,7 @@ mod contest;
 mod counted;
 mod fit;
 mod list_source;
+mod menu;
 mod method;
 mod options;
 mod ranker;

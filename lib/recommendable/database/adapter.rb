@@ -40,6 +40,9 @@ module Recommendable
       # How many batches are best asked for in one statement.
       def batches_at_once = 1
 
+      # Whether it can send BinaryRows.
+      def binary_rows? = false
+
       # Writing expressions
 
       def compile(node) = borrow { |held| Internals.compile(held, node) }

@@ -13,14 +13,15 @@ module Recommendable
 
       class << self
         # Returns the packed rows and their number.
-        def whole(relation, expressions) = read([relation], expressions).first
+        def whole(relation, expressions, binary: false) = read([relation], expressions, binary:).first
 
         # The same for each of several relations, in one statement.
-        def read(relations, expressions, heavy: false)
+        def read(relations, expressions, heavy: false, binary: false)
           Database.uncached(relations.first.klass) do |connection|
             adapter = Database.adapter_for(connection)
-            statements = relations.map { |relation| adapter.packed_sql(relation, expressions, heavy:) }
-            adapter.read_packed(statements)
+            packer = binary ? BinaryRows.new(adapter, connection) : adapter
+            statements = relations.map { |relation| packer.packed_sql(relation, expressions, heavy:) }
+            packer.read_packed(statements)
           end
         end
 
@@ -35,7 +36,8 @@ module Recommendable
       end
 
       # The block gives the relation for a condition, or for some keys.
-      def initialize(expressions, size: nil, &relation_for)
+      def initialize(expressions, size: nil, binary: false, &relation_for)
+        @binary = binary
         @expressions = expressions
         @size = size || usual_size
         @relation_for = relation_for
@@ -48,7 +50,7 @@ module Recommendable
         at_once = heavy ? 1 : Database.adapter_of(table.klass).batches_at_once
 
         ranges.each(at_once) do |conditions|
-          batches = Batches.read(conditions.map(&@relation_for), @expressions, heavy:)
+          batches = Batches.read(conditions.map(&@relation_for), @expressions, heavy:, binary: @binary)
           batches.sum do |packed, rows|
             yield packed, rows, ranges.fraction
             # The collector would let hundreds of megabytes of these pile up.
@@ -58,7 +60,7 @@ module Recommendable
         end
         return if ranges.unique?
 
-        packed, rows = Batches.whole(@relation_for.call(key.eq(nil)), @expressions)
+        packed, rows = Batches.whole(@relation_for.call(key.eq(nil)), @expressions, binary: @binary)
         yield packed, rows, 1.0
       end
 
@@ -68,7 +70,7 @@ module Recommendable
         left = keys.dup
         while left.any?
           Batches.halving(left.shift(count)) do |some|
-            packed, rows = Batches.whole(@relation_for.call(some), @expressions)
+            packed, rows = Batches.whole(@relation_for.call(some), @expressions, binary: @binary)
             fitting = some.size * @size / (rows + 1)
             count = fitting.clamp(1, [some.size * 8, MOST_KEYS].min)
             yield packed, rows

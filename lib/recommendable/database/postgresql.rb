@@ -13,6 +13,8 @@ module Recommendable
       # would not share the caller's transaction, search path or row security settings.
       def batches_at_once = (2 * Recommendable.config.threads).clamp(..MOST_BATCHES)
 
+      def binary_rows? = true
+
       def double(sql) = "CAST(#{sql} AS float8)"
 
       def as_key(node, column)

@@ -69,12 +69,10 @@ module Recommendable
       end
 
       def add(builder, rows, timed:)
-        time = timed == :by_key ? rows.order : rows.time if timed
-        order = rows.order if time
-        shape = { scored: !rows.score.nil?, timed: !time.nil?, ordered: !order.nil? }
-        batches = Database::Batches.new([*rows.expressions, *time, *order]) { |range| rows.relation(range) }
+        fields = Fields.new(rows, timed:)
+        batches = Database::Batches.new(fields.expressions, binary: fields.binary?) { |range| rows.relation(range) }
         batches.each(*rows.ranges) do |packed, count, fraction|
-          builder.add_batch(packed, count, shape)
+          builder.add_batch(packed, count, fields.shape)
           yield fraction
         end
       end

@@ -12,7 +12,7 @@ module Recommendable
 
       attr_reader :user, :item, :score, :time, :order
 
-      delegate :some_users, to: :@rows
+      delegate :model, :some_users, to: :@rows
 
       def initialize(rows, signal, events:, as_of:)
         @rows = rows

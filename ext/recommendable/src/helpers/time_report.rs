@@ -36,7 +36,8 @@ pub fn of(ruby: &Ruby, timing: &Timing, backtest: &Backtest) -> Result<Option<RH
 
 fn figures(ruby: &Ruby, scorecard: Scorecard) -> Result<RHash, Error> {
     let Scorecard { users, ndcg, timeless, trending, popular } = scorecard;
-    let figures = symbol_hash(ruby, [("ndcg", ndcg), ("timeless", timeless), ("trending", trending), ("popular", popular)]);
+    let figures =
+        symbol_hash(ruby, [("ndcg", ndcg), ("timeless", timeless), ("trending", trending), ("popular", popular)]);
     figures.aset(ruby.to_symbol("users"), users)?;
     Ok(figures)
 }

@@ -20,6 +20,13 @@ pub struct Shape {
     pub order: bool,
 }
 
+impl Shape {
+    /// The number of fields in a row.
+    pub(super) fn width(self) -> usize {
+        2 + usize::from(self.score) + usize::from(self.time) + usize::from(self.order)
+    }
+}
+
 /// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
 pub fn each_key<const N: usize>(
     batch: &[u8],
@@ -61,8 +68,7 @@ pub(super) fn each_rating_with_order(
     shape: Shape,
     mut visit: impl FnMut(Rating, Option<i64>) -> Result<()>,
 ) -> Result<()> {
-    let width = 2 + usize::from(shape.score) + usize::from(shape.time) + usize::from(shape.order);
-    let mut fields = BatchReader::new(batch, rows, width)?;
+    let mut fields = BatchReader::new(batch, rows, shape.width())?;
     let mut parsed = (0..rows).map(|_| fields.row(shape));
     let mut visit = |row: &Row| {
         visit(Rating { user: key(&row.user), item: key(&row.item), score: row.score, time: row.time }, row.order)

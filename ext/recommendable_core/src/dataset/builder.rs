@@ -239,7 +239,8 @@ fn by_time<T: Pod + Send + Sync>(
 impl HeapSize for Builder {
     fn heap_bytes(&self) -> usize {
         let keys = self.users.bytes() + self.items.bytes();
-        let ratings = vec_bytes(&self.pairs) + self.pairs.len() * self.scores.width() + self.times.len() * self.times.width();
+        let ratings =
+            vec_bytes(&self.pairs) + self.pairs.len() * self.scores.width() + self.times.len() * self.times.width();
         keys + ratings + vec_bytes(&self.unscored)
     }
 }

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::keys::{Key, Keys, OwnedKey};
 
 /// Of a longer history, only the most recent ratings steer recommendations, if anything tells which those are.
-const RECENT: usize = 500;
+pub const RECENT: usize = 500;
 
 /// When a history is asked about.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -61,7 +61,12 @@ impl RowWriter {
     }
 
     /// The dataset of a timeline, which it keeps.
-    pub(super) fn merge_timeline(self, timeline: Timeline, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
+    pub(super) fn merge_timeline(
+        self,
+        timeline: Timeline,
+        duplicates: Duplicates,
+        progress: &Progress,
+    ) -> Result<Dataset> {
         let dataset = self.merge(timeline.users(), |user| timeline.events(user).collect(), duplicates, progress)?;
         Ok(Dataset { timeline: Some(timeline), ..dataset })
     }

@@ -57,7 +57,8 @@ impl Dataset {
             Split::Last | Split::LastVisit => {
                 let timeline = self.required_timeline()?;
                 let kept = |user| before_the_last(timeline, user, split);
-                let moment = |user| timeline.events(user).take(kept(user)).next_back().map_or(UNKNOWN, |last| last.time);
+                let moment =
+                    |user| timeline.events(user).take(kept(user)).next_back().map_or(UNKNOWN, |last| last.time);
                 self.split_timeline(kept, moment, progress)
             }
         }

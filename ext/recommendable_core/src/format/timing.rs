@@ -31,7 +31,7 @@ pub struct StoredTiming<'a> {
 #[derive(Default, Serialize, Deserialize)]
 struct StoredTrend<'a> {
     half_life: Option<f64>,
-    lifts: Cow<'a, [f32]>,
+    rises: Cow<'a, [f32]>,
     heats: Cow<'a, [f32]>,
 }
 
@@ -72,8 +72,8 @@ impl From<StoredTiming<'_>> for Timing {
             clock: Clock { units_a_second: stored.units_a_second },
             trending: stored.trending.into_iter().map(Into::into).collect(),
             fills: stored.fills,
-            returning: Mix { recency: stored.returning_recency, trend: returning_trend },
-            visiting: Mix { recency: stored.visiting_recency, trend: visiting_trend },
+            returning: Mix::new(stored.returning_recency, returning_trend),
+            visiting: Mix::new(stored.visiting_recency, visiting_trend),
             repeats: Repeats { share: stored.repeat_share, rates: stored.repeat_rates.into_owned() },
             habit: stored.habit.map(habit),
         }
@@ -82,12 +82,12 @@ impl From<StoredTiming<'_>> for Timing {
 
 impl<'a> From<&'a Trend> for StoredTrend<'a> {
     fn from(trend: &'a Trend) -> Self {
-        Self { half_life: trend.half_life, lifts: Cow::Borrowed(&trend.lifts), heats: Cow::Borrowed(&trend.heats) }
+        Self { half_life: trend.half_life, rises: Cow::Borrowed(&trend.rises), heats: Cow::Borrowed(&trend.heats) }
     }
 }
 
 impl From<StoredTrend<'_>> for Arc<Trend> {
     fn from(stored: StoredTrend<'_>) -> Self {
-        Arc::new(Trend::new(stored.half_life, stored.lifts.into_owned(), stored.heats.into_owned()))
+        Arc::new(Trend::new(stored.half_life, stored.rises.into_owned(), stored.heats.into_owned()))
     }
 }

@@ -4,18 +4,19 @@
 
 use std::sync::Arc;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::contest::{Gains, Scorecard};
+use super::menu::Menu;
 use super::options::{Algorithm, Dial, Options};
 use super::ranker::{Fitted, Ranker};
 use super::selection::Request;
 use super::time::mix::{Mix, Recipe};
 use super::time::repeats::{Habit, Repeats};
-use super::time::timing::{Choice, LATELY};
-use super::time::trend::{HalfLife, Trend};
-use crate::dataset::{Case, Cases, Dataset, Goal, Side, Split, even_sample};
+use super::time::timing::Choice;
+use super::time::trend::Trend;
+use crate::dataset::{Case, Cases, Dataset, Goal, RECENT, Side, Split, even_sample};
 use crate::lists::{ListQuality, Neighbor, Top};
 use crate::{Progress, Result};
 
@@ -24,8 +25,6 @@ const SEED: u64 = 1;
 /// Lists are scored by their nDCG at this length.
 const K: usize = 10;
 
-const RECENCIES: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
-const HALF_LIVES: [HalfLife; 3] = [HalfLife::Endless, HalfLife::Relative(0.25), LATELY];
 /// With a smaller share of repeats, a user's own items are no likelier than others.
 const LEAST_REPEATS: f32 = 0.02;
 
@@ -60,7 +59,7 @@ pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Resu
     let sample = sample.transpose()?;
     let dataset = sample.as_ref().unwrap_or(dataset);
 
-    let menu = Menu::new(options);
+    let menu = Menu::new(options.time);
     let has_habits = options.time.repeats && Repeats::fit(dataset, &options.scale, progress)?.share >= LEAST_REPEATS;
     let untried = Choice { returning: menu.usual, visiting: menu.usual, habit: has_habits.then(Habit::default) };
     let is_all_off = options.time.recency == Dial::Off && options.time.trend == Dial::Off && !has_habits;
@@ -78,45 +77,6 @@ pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Resu
     Trial { earlier: &earlier, later: &later, options, menu, progress }.run(untried)
 }
 
-/// The recipes to try: each recency with each half-life. The first of both is always that of no time at all.
-struct Menu {
-    recencies: Vec<f32>,
-    half_lives: Vec<HalfLife>,
-    /// What stands unless it is beaten.
-    usual: Recipe,
-    /// Which parts of that may change.
-    frees_recency: bool,
-    frees_trend: bool,
-}
-
-impl Menu {
-    fn new(options: &Options) -> Self {
-        let Recipe { mut recency, mut half_life } = Recipe::TIMELESS;
-        let recencies = match options.time.recency {
-            Dial::Auto => RECENCIES.to_vec(),
-            Dial::Off => vec![recency],
-            Dial::Pinned(strength) => vec![std::mem::replace(&mut recency, strength as f32), recency],
-        };
-        let half_lives = match options.time.trend {
-            Dial::Auto => HALF_LIVES.to_vec(),
-            Dial::Off => vec![half_life],
-            Dial::Pinned(span) => vec![std::mem::replace(&mut half_life, HalfLife::Fixed(span)), half_life],
-        };
-        let frees_recency = options.time.recency == Dial::Auto;
-        let frees_trend = options.time.trend == Dial::Auto;
-        Self { recencies, half_lives, usual: Recipe { recency, half_life }, frees_recency, frees_trend }
-    }
-
-    fn recipes(&self) -> Vec<Recipe> {
-        iproduct!(&self.recencies, &self.half_lives).map(|(&recency, &half_life)| Recipe { recency, half_life }).collect()
-    }
-
-    fn allows(&self, recipe: Recipe) -> bool {
-        (self.frees_recency || recipe.recency == self.usual.recency)
-            && (self.frees_trend || recipe.half_life == self.usual.half_life)
-    }
-}
-
 struct Trial<'a> {
     earlier: &'a Dataset,
     later: &'a Dataset,
@@ -128,7 +88,8 @@ struct Trial<'a> {
 impl Trial<'_> {
     fn run(&self, mut choice: Choice) -> Result<(Choice, Backtest)> {
         let returning = self.cases(Goal::NewItems);
-        let mut visiting = if self.options.time.split == Split::Time { self.cases(Goal::NextInVisit) } else { Vec::new() };
+        let mut visiting =
+            if self.options.time.split == Split::Time { self.cases(Goal::NextInVisit) } else { Vec::new() };
         if visiting.iter().map(Vec::len).sum::<usize>() < LEAST_VISIT_CASES {
             visiting.clear();
         }
@@ -167,7 +128,7 @@ impl Trial<'_> {
             return Vec::new();
         }
 
-        let ratings: usize = users.iter().map(|&user| 1 + counts[user as usize].min(500) as usize).sum();
+        let ratings: usize = users.iter().map(|&user| 1 + counts[user as usize].min(RECENT as u32) as usize).sum();
         let affordable = (users.len() * MOST_RATINGS / ratings).min(MOST_USERS);
         let users = even_sample(&users, affordable);
         let each = (affordable.min(ENOUGH_CASES) / users.len()).clamp(1, MOST_CASES_A_USER);
@@ -179,35 +140,30 @@ impl Trial<'_> {
         fitted: &Fitted,
         trends: &[Arc<Trend>],
         users: &[Vec<Case>],
-        usual: Recipe,
+        holder: Recipe,
     ) -> Result<(Recipe, Option<Scorecard>)> {
         if users.is_empty() {
-            return Ok((usual, None));
+            return Ok((holder, None));
         }
         let Fitted { ranker, lists, .. } = fitted;
+        let with_each_trend =
+            |&recency: &f32| trends.iter().map(|trend| Mix::new(recency, trend.clone())).collect_vec();
+        let by_recency = self.menu.recencies.iter().map(with_each_trend).collect_vec();
         let try_each = |case: &Case| {
             let mut gains = Vec::new();
-            for &recency in &self.menu.recencies {
-                let sums = ranker.sums(&case.history, recency, lists)?;
-                for trend in trends {
-                    let mix = Mix { recency, trend: trend.clone() };
-                    gains.push(gain(ranker, case, &mix.apply(&sums, mix.weights(), true), false));
-                }
+            for mixes in &by_recency {
+                let sums = ranker.sums(&case.history, mixes[0].recency, lists)?;
+                gains.extend(mixes.iter().map(|mix| gain(ranker, case, &mix.apply(&sums, mix.weights(), true), false)));
             }
             Ok(gains)
         };
         let gains = Gains::each(users, try_each, self.progress)?;
-
-        let recipes = self.menu.recipes();
-        let usual = recipes.iter().position(|&recipe| recipe == usual).expect("what stands is on the menu");
-        let allowed = (0..recipes.len()).filter(|&position| self.menu.allows(recipes[position]));
-        let best = allowed.max_by(|&a, &b| gains[a].mean().total_cmp(&gains[b].mean())).unwrap_or(usual);
-        let chosen = if gains[best].clearly_beat(&gains[usual]) { best } else { usual };
-        if crate::knob!("SHOW", 0.0) > 0.0 { eprintln!("{} {:.4?}", users.len(), gains.iter().map(Gains::mean).collect_vec()); }
-        Ok((recipes[chosen], Some(self.scorecard(ranker, users, &gains[chosen], &gains[0], false)?)))
+        let winner = self.menu.winner(&gains, holder);
+        let scorecard = self.scorecard(ranker, users, &gains[winner], &gains[0], false)?;
+        Ok((self.menu.recipes()[winner], Some(scorecard)))
     }
 
-    /// Changes one of the habit's numbers at a time, for as long as that helps.
+    /// Changes one of the habit's numbers at a time, in two rounds, and keeps each change that helps.
     fn best_habit(&self, fitted: &Fitted, users: &[Vec<Case>]) -> Result<(Option<Habit>, Option<Scorecard>)> {
         let Fitted { ranker, lists, .. } = fitted;
         let with_sums = |case| Ok((case, contenders(case, &ranker.scores(&case.history, lists)?)));
@@ -223,8 +179,8 @@ impl Trial<'_> {
         let usual = try_one(Some(Habit::default()))?;
         let mut tried = vec![Habit::default()];
         let (mut habit, mut best) = (Habit::default(), usual.clone());
-        for number in [0, 1, 2, 3, 0, 1, 2, 3] {
-            for variant in habit.variants(number) {
+        for variants in Habit::VARIANTS.iter().chain(&Habit::VARIANTS) {
+            for variant in variants(habit) {
                 if tried.contains(&variant) {
                     continue;
                 }
@@ -235,7 +191,6 @@ impl Trial<'_> {
                 }
             }
         }
-        if crate::knob!("SHOW", 0.0) > 0.0 { eprintln!("{} {habit:?} {:.4} {:.4}", users.len(), best.mean(), usual.mean()); }
         if !best.clearly_beat(&usual) {
             (habit, best) = (Habit::default(), usual);
         }

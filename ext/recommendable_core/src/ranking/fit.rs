@@ -8,7 +8,12 @@ use crate::{Progress, Result};
 
 impl Ranker {
     /// Learns from `dataset`, which is the `whole` or some of its users.
-    pub fn fit(dataset: &Dataset, whole: &Dataset, options: &Options, progress: &Progress) -> Result<(Fitted, Backtest)> {
+    pub fn fit(
+        dataset: &Dataset,
+        whole: &Dataset,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<(Fitted, Backtest)> {
         let (choice, backtest) = backtest::choose(dataset, options, progress)?;
 
         // The papers that hold out each user's last event never learn from the one before it, which they validate on.

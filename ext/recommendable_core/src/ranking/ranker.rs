@@ -68,7 +68,13 @@ impl Ranker {
         Ok(Fitted { ranker, lists })
     }
 
-    pub(super) fn keep_time(&mut self, dataset: &Dataset, choice: &Choice, options: &Options, progress: &Progress) -> Result<()> {
+    pub(super) fn keep_time(
+        &mut self,
+        dataset: &Dataset,
+        choice: &Choice,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<()> {
         self.timing = Timing::fit(dataset, &self.popular, choice, options, progress)?;
         Ok(())
     }
@@ -139,7 +145,13 @@ impl Ranker {
 
     /// Some `sums` with the trend in them, and with the user's own items if there is a `habit` to weigh those by. With
     /// `strangers`, an item can come in on its trend alone.
-    pub(super) fn timed(&self, sums: &[Neighbor], history: &History, habit: Option<&Habit>, strangers: bool) -> Vec<Neighbor> {
+    pub(super) fn timed(
+        &self,
+        sums: &[Neighbor],
+        history: &History,
+        habit: Option<&Habit>,
+        strangers: bool,
+    ) -> Vec<Neighbor> {
         let mix = self.timing.mix_for(history);
         match habit {
             Some(habit) => self.timing.with_repeats(sums, history, habit, &self.scale, strangers),
@@ -179,7 +191,7 @@ impl Ranker {
         }
 
         let shares = taste.items.iter().zip(shares).filter(|&(_, share)| share != 0.0);
-        let mut shares: Vec<_> = shares.map(|(&own, share)| Neighbor::new(own, mix.trend.lift(item) * share)).collect();
+        let mut shares: Vec<_> = shares.map(|(&own, share)| Neighbor::new(own, mix.lift(item) * share)).collect();
         sort_best_first(&mut shares);
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }

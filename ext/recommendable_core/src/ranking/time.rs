@@ -1,7 +1,7 @@
 //! What a ranker makes of when things happened. With p an item's place in the history, from 0 for the newest:
 //!
 //! ```text
-//! score_j = m_j Σ_i [ (1 − w) (1 + p_i)^−α S_ij + w 2^(−p_i/2) D_ij ] + c x_j / max x
+//! score_j = m_j^(1 − α/3) Σ_i [ (1 − w) (1 + p_i)^−α S_ij + w 2^(−p_i/2) D_ij ] + (1 − w) c x_j / max x
 //! ```
 //!
 //! S is ridge's lists and D is `directed`'s. `recency` adds them up, `trend` gives m and x, and a `mix` is one choice of
@@ -13,14 +13,3 @@ pub mod recency;
 pub mod repeats;
 pub mod timing;
 pub mod trend;
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-#[macro_export]
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| $crate::ranking::time::knob($name, $default));
-        *VALUE
-    }};
-}

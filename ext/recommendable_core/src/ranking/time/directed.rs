@@ -21,7 +21,7 @@ use crate::lists::{Neighbor, Top};
 use crate::ranking::algorithms::ridge;
 use crate::ranking::options::Options;
 use crate::support::grouped::{Grouped, cut};
-use crate::{Error, Progress, Result, Simd, knob};
+use crate::{Error, Progress, Result, Simd};
 
 const WINDOW: usize = 20;
 /// A pair counts half as much for each so many places between them.
@@ -83,9 +83,7 @@ impl Sequences {
             let mut picks = dataset.picks(user, scale);
             picks.retain(|pick| pick.time > UNKNOWN);
             if dataset.has_repeats(user) {
-                if knob!("FIRST", 0.0) > 0.0 { picks.reverse(); }
                 keep_newest_of_each_item(&mut picks);
-                if knob!("FIRST", 0.0) > 0.0 { picks.reverse(); }
             }
             picks.iter().for_each(|pick| counts[pick.item as usize] += 1);
             items.extend(picks.iter().map(|pick| pick.item).chain([BREAK]));
@@ -144,7 +142,7 @@ struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     fn new(sequences: &'a Sequences, min_overlap: u32) -> Self {
-        let by_gap = (1..=knob!("WINDOW", WINDOW as f32) as usize).map(|gap| (-(gap as f32) / knob!("GAP", HALVING_GAP)).exp2()).collect();
+        let by_gap = (1..=WINDOW).map(|gap| (-(gap as f32) / HALVING_GAP).exp2()).collect();
         Self { sequences, min_overlap, by_gap, pairs: vec![Pair::default(); sequences.counts.len()], met: Vec::new() }
     }
 
@@ -157,7 +155,7 @@ impl<'a> Counter<'a> {
         }
 
         let unsampled = counts[item as usize] as f32 / places.len().max(1) as f32;
-        let target = |pair: Pair| unsampled * (pair.before + knob!("BACK", BACKWARD) * pair.after);
+        let target = |pair: Pair| unsampled * (pair.before + BACKWARD * pair.after);
         let popularity = |item: u32| (counts[item as usize], item);
         let shared = self.met.iter().map(|&other| (other, self.pairs[other as usize]));
         let shared = shared.filter(|(_, pair)| pair.users >= self.min_overlap);
@@ -165,7 +163,7 @@ impl<'a> Counter<'a> {
         let promise = |(other, pair): (u32, Pair)| {
             Neighbor::new(other, target(pair) / (counts[other as usize] as f32 + SHRINKAGE).sqrt())
         };
-        let best = Top::new(knob!("PRED", PREDICTORS as f32) as usize, 0.0).of(shared.clone().map(promise));
+        let best = Top::new(PREDICTORS, 0.0).of(shared.clone().map(promise));
         let with_target = |other: &Neighbor| Neighbor::new(other.index(), target(self.pairs[other.index() as usize]));
         let predictors = best.iter().map(with_target).collect();
 
@@ -212,7 +210,7 @@ impl<'a> Solver<'a> {
         items().zip(0..).for_each(|(item, position)| self.positions[item] = position);
         let mut matrix = self.triangle.rows(predictors.len());
         for (position, item) in items().enumerate() {
-            matrix[position][position] = knob!("LOAD", LOADING) * self.counts[item] as f32 + knob!("REG", REGULARIZATION);
+            matrix[position][position] = LOADING * self.counts[item] as f32 + REGULARIZATION;
             for link in &self.rows[item].links {
                 let other = self.positions[link.index() as usize];
                 if other != NONE {

@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::recency::undirected_share;
 use super::trend::{HalfLife, Trend};
-use crate::knob;
+use crate::HeapSize;
 use crate::lists::Neighbor;
+use crate::support::memory::vec_bytes;
 
 /// The c: what the hottest item gains, in a mix with a trend.
 const CROWD: f32 = 0.01;
+/// The more a user's newest items say, the less the trend does. At this recency it says nothing.
+const MOST_RECENCY: f32 = 3.0;
 
 /// A mix apart from any data, so that one that was chosen on earlier ratings can be made for all of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,11 +27,13 @@ impl Recipe {
     pub const TIMELESS: Self = Self { recency: 0.0, half_life: HalfLife::Endless };
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Mix {
     /// The strength of a `Recency`, or 0 for none.
     pub recency: f32,
     pub trend: Arc<Trend>,
+    /// What each item's sum is multiplied by. It is empty where all are 1.
+    lifts: Vec<f32>,
 }
 
 /// What a score is made of: `taste` × lift × the sum over the user's items + `crowd` × heat.
@@ -38,13 +44,24 @@ pub struct Weights {
 }
 
 impl Mix {
+    pub fn new(recency: f32, trend: Arc<Trend>) -> Self {
+        let power = (1.0 - recency / MOST_RECENCY).max(0.0);
+        let lifts = trend.rises.iter().map(|rise| rise.powf(power)).collect();
+        Self { recency, trend, lifts }
+    }
+
+    #[inline]
+    pub fn lift(&self, item: u32) -> f32 {
+        self.lifts.get(item as usize).copied().unwrap_or(1.0)
+    }
+
     pub fn has_trend(&self) -> bool {
         self.trend.half_life.is_some()
     }
 
     /// For items that are new to the user.
     pub fn weights(&self) -> Weights {
-        Weights { taste: 1.0, crowd: if self.has_trend() { knob!("CROWD", CROWD) } else { 0.0 } }
+        Weights { taste: 1.0, crowd: if self.has_trend() { CROWD * undirected_share(self.recency) } else { 0.0 } }
     }
 
     /// Brings the trend into some `sums` over a user's items. What those speak against gains nothing for being hot. With
@@ -53,7 +70,7 @@ impl Mix {
         let trend = &self.trend;
         let score = |sum: &Neighbor| {
             let heat = if sum.score() < 0.0 { 0.0 } else { trend.heat(sum.index()) };
-            Neighbor::new(sum.index(), weights.taste * trend.lift(sum.index()) * sum.score() + weights.crowd * heat)
+            Neighbor::new(sum.index(), weights.taste * self.lift(sum.index()) * sum.score() + weights.crowd * heat)
         };
         let mut scores: Vec<_> = sums.iter().map(score).collect();
 
@@ -64,5 +81,12 @@ impl Mix {
             scores.extend(others.map(|hot| Neighbor::new(hot.index(), weights.crowd * hot.score())));
         }
         scores
+    }
+}
+
+/// A trend that two mixes share is counted in both.
+impl HeapSize for Mix {
+    fn heap_bytes(&self) -> usize {
+        self.trend.heap_bytes() + vec_bytes(&self.lifts)
     }
 }

@@ -1,10 +1,10 @@
 //! Scoring for a history in order: newer items count for more, and the newest add their directed lists too.
 
+use crate::Result;
 use crate::lists::Neighbor;
 use crate::ranking::algorithms::item_lists::WeightedLists;
 use crate::ranking::list_source::{ListKind, ListSource};
 use crate::ranking::scorer::{Assessment, Scorer, Taste};
-use crate::{Result, knob};
 
 /// So many of the newest items add their directed lists.
 const NEWEST: u32 = 20;
@@ -12,6 +12,11 @@ const NEWEST: u32 = 20;
 const HALVING_PLACES: f32 = 2.0;
 /// The directed lists' share is w = 1 − e^(−3α), so that one number says how much order matters.
 const HANDOVER: f32 = 3.0;
+
+/// The 1 − w.
+pub fn undirected_share(strength: f32) -> f32 {
+    (-HANDOVER * strength).exp()
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recency {
@@ -23,14 +28,14 @@ pub struct Recency {
 
 impl Scorer for Recency {
     fn assess<'a>(&'a self, taste: &'a Taste, source: &'a dyn ListSource) -> Result<Box<dyn Assessment + 'a>> {
-        let undirected_share = (-knob!("HAND", HANDOVER) * self.strength).exp();
+        let share = undirected_share(self.strength);
         let place = |position: usize| taste.places[position] as f32;
         let undirected =
-            |position: usize| undirected_share * taste.weights[position] * (1.0 + place(position)).powf(-self.strength);
-        let directed = |&position: &usize| (1.0 - undirected_share) * if knob!("DPOW", 0.0) > 0.0 { (1.0 + place(position)).powf(-knob!("DPOW", 0.0) * self.strength.powf(knob!("DA", 0.0))) } else { (-place(position) / knob!("HALF", HALVING_PLACES) * self.strength.powf(knob!("DA", 0.0))).exp2() };
+            |position: usize| share * taste.weights[position] * (1.0 + place(position)).powf(-self.strength);
+        let directed = |&position: &usize| (1.0 - share) * (-place(position) / HALVING_PLACES).exp2();
 
         let all = 0..taste.items.len();
-        let is_new_like = |&position: &usize| taste.places[position] < knob!("NEWEST", NEWEST as f32) as u32 && taste.weights[position] > 0.0;
+        let is_new_like = |&position: &usize| taste.places[position] < NEWEST && taste.weights[position] > 0.0;
         let newest: Vec<_> = all.clone().filter(is_new_like).collect();
         let mut owners = taste.items.clone();
         owners.extend(newest.iter().map(|&position| self.items + taste.items[position]));

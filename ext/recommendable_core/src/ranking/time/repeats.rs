@@ -37,15 +37,13 @@ impl Default for Habit {
 }
 
 impl Habit {
-    /// This habit with each value that is worth trying for one of its four numbers.
-    pub fn variants(self, number: usize) -> Vec<Self> {
-        match number {
-            0 => [0.0, 0.03, 0.1, 0.3].map(|crowd| Self { crowd, ..self }).to_vec(),
-            1 => [0.03, 0.1, 0.3, 1.0, 3.0].map(|taste| Self { taste, ..self }).to_vec(),
-            2 => [0.0, 0.25, 0.5, 1.0].map(|rate_power| Self { rate_power, ..self }).to_vec(),
-            _ => [2.0, 4.0, 16.0, 64.0].map(|half_life| Self { half_life, ..self }).to_vec(),
-        }
-    }
+    /// For each of its numbers, a habit with the other values that are worth trying.
+    pub const VARIANTS: [fn(Self) -> Vec<Self>; 4] = [
+        |habit| [0.0, 0.03, 0.1, 0.3].map(|crowd| Self { crowd, ..habit }).to_vec(),
+        |habit| [0.03, 0.1, 0.3, 1.0, 3.0].map(|taste| Self { taste, ..habit }).to_vec(),
+        |habit| [0.0, 0.25, 0.5, 1.0].map(|rate_power| Self { rate_power, ..habit }).to_vec(),
+        |habit| [2.0, 4.0, 16.0, 64.0].map(|half_life| Self { half_life, ..habit }).to_vec(),
+    ];
 }
 
 #[derive(Default)]

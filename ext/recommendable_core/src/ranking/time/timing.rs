@@ -56,20 +56,20 @@ impl Timing {
         progress: &Progress,
     ) -> Result<Self> {
         let Some(timeline) = dataset.timeline() else { return Ok(Self::default()) };
-        let mut half_lives = Vec::new();
-        let positions = [LATELY, choice.returning.half_life, choice.visiting.half_life].map(|half_life| {
-            half_lives.iter().position(|&other| other == half_life).unwrap_or_else(|| {
-                half_lives.push(half_life);
-                half_lives.len() - 1
-            })
+        let wanted = [LATELY, choice.returning.half_life, choice.visiting.half_life];
+        let mut half_lives = wanted.to_vec();
+        half_lives.dedup();
+        let trends = Trend::fit(dataset, &half_lives, &options.scale, progress)?;
+        let trends: Vec<_> = half_lives.into_iter().zip(trends.into_iter().map(Arc::new)).collect();
+        let [lately, returning, visiting] = wanted.map(|half_life| {
+            let (_, trend) = trends.iter().find(|(own, _)| *own == half_life).expect("fitted above");
+            trend.clone()
         });
-        let trends: Vec<_> = Trend::fit(dataset, &half_lives, &options.scale, progress)?.into_iter().map(Arc::new).collect();
-        let [lately, returning, visiting] = positions.map(|position| trends[position].clone());
 
         // With no half-life and no habit, nothing reads a trend.
         let mix = |recipe: Recipe, trend: Arc<Trend>| {
             let is_read = trend.half_life.is_some() || choice.habit.is_some();
-            Mix { recency: recipe.recency, trend: if is_read { trend } else { Arc::default() } }
+            Mix::new(recipe.recency, if is_read { trend } else { Arc::default() })
         };
         Ok(Self {
             clock: timeline.clock(),
@@ -87,7 +87,14 @@ impl Timing {
     }
 
     /// Scores for the user's own items and for others, on one scale.
-    pub fn with_repeats(&self, sums: &[Neighbor], history: &History, habit: &Habit, scale: &Scale, strangers: bool) -> Vec<Neighbor> {
+    pub fn with_repeats(
+        &self,
+        sums: &[Neighbor],
+        history: &History,
+        habit: &Habit,
+        scale: &Scale,
+        strangers: bool,
+    ) -> Vec<Neighbor> {
         let own = self.repeats.own_items(history, habit, scale, self.clock);
         // Each of the user's own items gets its heat, whether or not the others mention it.
         let sums = mix(sums, 1.0, &own, 0.0);
@@ -98,9 +105,8 @@ impl Timing {
 
 impl HeapSize for Timing {
     fn heap_bytes(&self) -> usize {
-        let is_shared = Arc::ptr_eq(&self.returning.trend, &self.visiting.trend);
-        let trends = self.returning.trend.heap_bytes() + if is_shared { 0 } else { self.visiting.trend.heap_bytes() };
-        vec_bytes(&self.trending) + trends + vec_bytes(&self.repeats.rates)
+        let mixes = self.returning.heap_bytes() + self.visiting.heap_bytes();
+        vec_bytes(&self.trending) + mixes + vec_bytes(&self.repeats.rates)
     }
 }
 

@@ -2,15 +2,18 @@
 //!
 //! ```text
 //! x_j = Σ 2^(−age/H) over the users who like j, by each one's latest pick of it
-//! m_j = √((x_j + 1) / (f n_j + 1)), where n_j counts those users and f = Σx / Σn
+//! y_j = the same, by each one's first pick
+//! m_j = (y_j + 1) / (f n_j + 1), where n_j counts those users and f = Σy / Σn
 //! ```
 //!
 //! A user counts once for an item, so nobody makes a trend by picking it again and again. O(events).
 
-use crate::dataset::{Dataset, Scale, Side, Timeline, UNKNOWN, keep_newest_of_each_item};
+use itertools::izip;
+
+use crate::dataset::{Dataset, Event, Scale, Side, Timeline, UNKNOWN, keep_newest_of_each_item};
 use crate::lists::{Neighbor, Top};
 use crate::support::memory::vec_bytes;
-use crate::{HeapSize, Progress, Result, knob};
+use crate::{HeapSize, Progress, Result};
 
 /// So many items can be recommended on their trend alone.
 const HOTTEST: usize = 100;
@@ -28,22 +31,22 @@ pub enum HalfLife {
     Fixed(f64),
 }
 
-/// One that knows no items lifts none, and finds none hot.
+/// The default finds no item rising, and none hot.
 #[derive(Default)]
 pub struct Trend {
     /// In the unit of the times. None if picks never fade.
     pub half_life: Option<f64>,
     /// Each item's m. It is empty where all are 1.
-    pub lifts: Vec<f32>,
+    pub rises: Vec<f32>,
     /// Each item's x / max x.
     pub heats: Vec<f32>,
     hottest: Vec<Neighbor>,
 }
 
 impl Trend {
-    pub fn new(half_life: Option<f64>, lifts: Vec<f32>, heats: Vec<f32>) -> Self {
+    pub fn new(half_life: Option<f64>, rises: Vec<f32>, heats: Vec<f32>) -> Self {
         let hottest = Top::new(HOTTEST, 0.0).of((0..).zip(&heats).map(|(item, &heat)| Neighbor::new(item, heat)));
-        Self { half_life, lifts, heats, hottest }
+        Self { half_life, rises, heats, hottest }
     }
 
     /// A trend for each of some half-lives, from one pass over a dataset that has an order.
@@ -51,30 +54,30 @@ impl Trend {
         let ages = Ages::of(dataset.timeline().expect("a trend needs times"));
         let spans: Vec<_> = half_lives.iter().map(|&half_life| ages.span(half_life)).collect();
         let mut counts = vec![0.0; dataset.keys(Side::Items).len()];
-        let mut sums = vec![counts.clone(); spans.len()];
+        let mut by_first = vec![counts.clone(); spans.len()];
+        let mut by_latest = by_first.clone();
         for user in 0..dataset.keys(Side::Users).len() as u32 {
             progress.check()?;
-            let mut picks = dataset.picks(user, scale);
-            if dataset.has_repeats(user) && knob!("TEVENTS", 0.0) == 0.0 {
-                keep_newest_of_each_item(&mut picks);
-            }
-            picks.iter().for_each(|pick| counts[pick.item as usize] += 1.0);
-            for (sums, span) in sums.iter_mut().zip(&spans) {
-                let Some(span) = span else { continue };
-                picks.iter().for_each(|pick| sums[pick.item as usize] += (-ages.of_time(pick.time) / span).exp2());
+            let mut latest = dataset.picks(user, scale);
+            let first = dataset.has_repeats(user).then(|| {
+                let mut first: Vec<_> = latest.iter().rev().copied().collect();
+                keep_newest_of_each_item(&mut first);
+                keep_newest_of_each_item(&mut latest);
+                first
+            });
+            latest.iter().for_each(|pick| counts[pick.item as usize] += 1.0);
+            for (span, by_first, by_latest) in izip!(&spans, &mut by_first, &mut by_latest) {
+                let Some(span) = *span else { continue };
+                ages.add_faded(first.as_ref().unwrap_or(&latest), span, by_first);
+                ages.add_faded(&latest, span, by_latest);
             }
         }
 
-        let trend = |(sums, span): (Vec<f64>, Option<f64>)| match span {
-            Some(_) => Self::new(span, lifts(&sums, &counts), heats(&sums)),
+        let trend = |(span, by_first, by_latest): (Option<f64>, Vec<f64>, Vec<f64>)| match span {
+            Some(_) => Self::new(span, rises(&by_first, &counts), heats(&by_latest)),
             None => Self::new(None, Vec::new(), heats(&counts)),
         };
-        Ok(sums.into_iter().zip(spans).map(trend).collect())
-    }
-
-    #[inline]
-    pub fn lift(&self, item: u32) -> f32 {
-        self.lifts.get(item as usize).copied().unwrap_or(1.0)
+        Ok(izip!(spans, by_first, by_latest).map(trend).collect())
     }
 
     #[inline]
@@ -90,14 +93,13 @@ impl Trend {
 
 impl HeapSize for Trend {
     fn heap_bytes(&self) -> usize {
-        vec_bytes(&self.lifts) + vec_bytes(&self.heats)
+        vec_bytes(&self.rises) + vec_bytes(&self.heats)
     }
 }
 
-fn lifts(sums: &[f64], counts: &[f64]) -> Vec<f32> {
+fn rises(sums: &[f64], counts: &[f64]) -> Vec<f32> {
     let usual = sums.iter().sum::<f64>() / counts.iter().sum::<f64>().max(1.0);
-    let prior = f64::from(knob!("PRIOR", 1.0));
-    sums.iter().zip(counts).map(|(sum, count)| ((sum + prior) / (usual * count + prior)).powf(knob!("MPOW", 0.5).into()) as f32).collect()
+    sums.iter().zip(counts).map(|(sum, count)| ((sum + 1.0) / (usual * count + 1.0)) as f32).collect()
 }
 
 fn heats(sums: &[f64]) -> Vec<f32> {
@@ -120,9 +122,11 @@ impl Ages {
         Self { now, median: older.get(older.len() / 2).map_or(1.0, |time| now - time) }
     }
 
-    #[inline]
-    fn of_time(&self, time: f64) -> f64 {
-        (self.now - time).max(0.0)
+    fn add_faded(&self, picks: &[Event], half_life: f64, sums: &mut [f64]) {
+        for pick in picks {
+            let half_lives = ((self.now - pick.time).max(0.0) / half_life) as f32;
+            sums[pick.item as usize] += f64::from((-half_lives).exp2());
+        }
     }
 
     fn span(&self, half_life: HalfLife) -> Option<f64> {
