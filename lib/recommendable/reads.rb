@@ -6,7 +6,7 @@ module Recommendable
     READERS = {
       Similar => %i[similar_items similar_users similar_items_for item_similarity user_similarity],
       Recommendations => %i[
-        recommended_items recommended_for popular_items trending_items repeat_items
+        recommended_items recommended_for popular_items trending_items repeat_items ranked_for
         explain_recommendation trend_share
       ],
       Predictions => %i[predicted_rating predicted_ratings likely_to_like?],
@@ -17,7 +17,7 @@ module Recommendable
     def self.call(definition, operation, receiver, *arguments, tenant: nil, **keywords)
       payload = { recommender: definition.name, operation: }
       ActiveSupport::Notifications.instrument("read.recommendable", payload) do
-        reader = READERS.fetch(operation).new(definition, tenant)
+        reader = READERS.fetch(operation).new(definition, operation, tenant)
         reader.public_send(operation, receiver, *arguments, **keywords)
       end
     end

@@ -14,7 +14,8 @@ RSpec.describe "Time in plain Ruby" do
       expect([[10, 30], [30, 10]].map { ids(model.recommend_for(_1, limit: 1)) }).to eq([[31], [11]])
       last_books = Planted.sequence.group_by(&:first).transform_values { _1.last[1] }
       expect(last_books).to all(satisfy { |user, book| ids(model.recommend(user, limit: 1)) == [(book % 60) + 1] })
-      expect(model.time[:backtest].values_at(:returning, :visiting)).to all(satisfy { _1[:ndcg] > 1.2 * _1[:timeless] })
+      backtest = fit(Planted.sequence(users: 600)).time[:backtest]
+      expect(backtest.values_at(:returning, :visiting)).to all(satisfy { _1[:ndcg] > 1.2 * _1[:timeless] })
     end
 
     it "explains a score by the user's items" do

@@ -20,6 +20,7 @@ mod ranker;
 mod scorer;
 mod selection;
 pub(crate) mod time;
+mod variation;
 
 pub use backtest::Backtest;
 pub use contest::Scorecard;
@@ -31,3 +32,4 @@ pub use ranker::{Fitted, Ranker};
 pub use selection::{Request, ScoredItems};
 pub use time::mix::Mix;
 pub use time::timing::Timing;
+pub use variation::vary;

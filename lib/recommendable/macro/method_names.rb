@@ -32,7 +32,9 @@ module Recommendable
         }
       end
 
-      def on_item_class = plain(:similar_items_for, :recommended_for, :popular_items, :trending_items, *TASTES)
+      def on_item_class
+        plain(:similar_items_for, :recommended_for, :popular_items, :trending_items, :ranked_for, *TASTES)
+      end
 
       private
 
