@@ -85,7 +85,11 @@ class TimeSuite
 
   def protocol(goal)
     events = Harness.once([:events, goal.data]) do
-      rows(events_file(goal)).map { |row| row.map { Integer(_1) } }.sort_by.with_index { |event, line| [event.last, line] }
+      rows(events_file(goal)).map do |row|
+        row.map do
+          Integer(_1)
+        end
+      end.sort_by.with_index { |event, line| [event.last, line] }
     end
     Protocol.new(goal.protocol, events)
   end

@@ -35,7 +35,9 @@ RSpec.describe "Evaluating by time" do
     expect(%i[last last_visit].map { |split| data.split(split:).map(&:size) }).to eq([[3300, 300], [2700, 900]])
     figures, answers = evaluate(data, split: :last)
     last_books = events.to_h { _1.first(2) }
-    expect(figures.ndcg).to be_within(1e-9).of(answers.sum { |user, list| ndcg(list, [last_books[user]]) } / 300).and be > 0.95
+    expect(figures.ndcg).to be_within(1e-9).of(answers.sum do |user, list|
+                                                 ndcg(list, [last_books[user]])
+                                               end / 300).and be > 0.95
   end
 
   it "learns from neither of a user's last two events, as the papers do" do
@@ -58,7 +60,9 @@ RSpec.describe "Evaluating by time" do
 
   it "tells what kind of split two datasets are, to choose the mix on one like it" do
     kinds = %i[random time last last_visit]
-    expect(kinds.map { |split| Recommendable.evaluate(**%i[train test].zip(data.split(split:)).to_h).split }).to eq(kinds)
+    expect(kinds.map do |split|
+             Recommendable.evaluate(**%i[train test].zip(data.split(split:)).to_h).split
+           end).to eq(kinds)
   end
 
   it "chooses the mix without the test side" do

@@ -35,13 +35,16 @@ RSpec.describe "Time in plain Ruby" do
       plain = timeless(Planted.sequence)
       imported = fit(Planted.sequence.map { |user, book| [user, book, Planted::START] }, recency: 1)
       expect([plain.time, imported.time]).to eq([nil, nil])
-      expect([plain.recommend_for([30, 10]), imported.recommend_for([10, 30])]).to all(eq(plain.recommend_for([10, 30])))
+      expect([plain.recommend_for([30, 10]),
+              imported.recommend_for([10, 30])]).to all(eq(plain.recommend_for([10, 30])))
       expect(plain.trending_items).to eq(plain.popular_items)
     end
 
     it "rests no directed list on one person, however often they repeat themselves" do
       loner = (0...40).map { [999, 101 + (_1 % 2), Planted::START + (_1 * 60)] }
-      after_secret = ->(**options) { fit(Planted.sequence + loner, recency: 1, **options).recommend_for([101], fallback: false) }
+      after_secret = lambda { |**options|
+        fit(Planted.sequence + loner, recency: 1, **options).recommend_for([101], fallback: false)
+      }
       expect([after_secret.call, ids(after_secret.call(min_overlap: 1))]).to eq([[], [102]])
     end
 
@@ -68,7 +71,7 @@ RSpec.describe "Time in plain Ruby" do
     it "finds a planted trend, and keeps popularity for all time" do
       expect(ids(model.trending_items(limit: 5))).to match_array(6..10)
       expect(ids(model.popular_items(limit: 5))).to match_array(1..5)
-      expect(ids(model.recommend_for([20], limit: 5))).to match_array(6..10)
+      expect(ids(model.recommend_for(20..30, limit: 5))).to match_array(6..10)
       expect(model.time.dig(:backtest, :returning)).to satisfy { _1[:ndcg] > 1.5 * _1[:timeless] }
     end
 
@@ -166,12 +169,16 @@ RSpec.describe "Time in plain Ruby" do
     it "is made only for ridge, though every algorithm has trending and repeat items" do
       model = fit(Planted.trend, algorithm: :item_knn)
       expect(model.time).to include(returning: include(trend: nil), backtest: {})
-      expect([model.trending_items, model.repeat_items(1)]).to eq(fit(Planted.trend).then { [_1.trending_items, _1.repeat_items(1)] })
+      expect([model.trending_items, model.repeat_items(1)]).to eq(fit(Planted.trend).then do
+                                                                    [_1.trending_items, _1.repeat_items(1)]
+                                                                  end)
     end
 
     it "refuses other values" do
       [{ recency: true }, { recency: 4 }, { trend: 0 }, { trend: "week" }, { repeats: 1 }].each do |options|
-        expect { fit([[1, 1, 1]], **options) }.to raise_error(Recommendable::OptionError, /#{options.keys.first}: must be/)
+        expect do
+          fit([[1, 1, 1]], **options)
+        end.to raise_error(Recommendable::OptionError, /#{options.keys.first}: must be/)
       end
     end
   end

@@ -39,7 +39,11 @@ RSpec.describe "Time in Rails" do
 
       expect(user(1).explain_recommendation(reader.first).transform_keys(&:id)).to eq(model.explain(1, reader.first.id))
       reader = user(1)
-      expect([{}, { include_seen: true }].map { |request| queries { reader.recommended_books(**request).to_a }.size }).to eq([4, 4])
+      expect([{}, { include_seen: true }].map do |request|
+               queries do
+                 reader.recommended_books(**request).to_a
+               end.size
+             end).to eq([4, 4])
     end
 
     it "takes no order from a relation that has none" do
@@ -110,7 +114,9 @@ RSpec.describe "Time in Rails" do
       earlier = Planted.trend.map { |user, book, second| [user + 1000, ((book + 9) % 60) + 101, second - 1e8] }
       shop Planted.trend + earlier, tenant: :shop_id
       add Book, 101..160
-      { User => 1000, Book => 100 }.each { |model, last| model.update_all("shop_id = CASE WHEN id > #{last} THEN 2 ELSE 1 END") }
+      { User => 1000, Book => 100 }.each do |model, last|
+        model.update_all("shop_id = CASE WHEN id > #{last} THEN 2 ELSE 1 END")
+      end
       Recommendable.recompute
       expect([1, 2].map { Book.trending_items(tenant: _1).limit(5).ids.sort }).to eq([[*6..10], [*116..120]])
     end
@@ -127,12 +133,15 @@ RSpec.describe "Time in Rails" do
         expect(user(7).recommended_books(include_seen: true).first.id).to eq(Planted.staple(7))
 
         record((1..30).map { [7, 60, Time.now.to_i - (_1 * Planted::DAY)] })
-        expect([user(7).repeat_items.first.id, user(7).repeat_books(exclude: [60]).first.id]).to eq([60, Planted.staple(7)])
+        expect([user(7).repeat_items.first.id,
+                user(7).repeat_books(exclude: [60]).first.id]).to eq([60, Planted.staple(7)])
       end
     end
 
     it "adds up a logarithm over a pair's visits" do
-      shop([[1, 1, 0], [1, 1, 9000], [1, 1, 9001], [1, 2, 0]], min_overlap: 1, metric: :euclidean) { signal :books, scale: :log }
+      shop([[1, 1, 0], [1, 1, 9000], [1, 1, 9001], [1, 2, 0]], min_overlap: 1, metric: :euclidean) do
+        signal :books, scale: :log
+      end
       expect(book(1).similarity_to(book(2))).to be_within(1e-6).of(1 / (1 + Math.log(4) - Math.log(2)))
     end
 
@@ -177,7 +186,8 @@ RSpec.describe "Time in Rails" do
     it "has only popularity and repeats with the SQL engine" do
       shop Planted.repeats, engine: :sql
       Recommendable.recompute
-      expect([Book.trending_items.ids, user(7).repeat_books.first.id]).to eq([Book.popular_items.ids, Planted.staple(7)])
+      expect([Book.trending_items.ids,
+              user(7).repeat_books.first.id]).to eq([Book.popular_items.ids, Planted.staple(7)])
       expect { User.acts_as_recommendable(:books, engine: :sql, trend: 1.day) }.to raise_error(/cannot do trend/)
     end
   end

@@ -46,7 +46,11 @@ module Planted
     events.zip(events.map(&:last).shuffle(random: Random.new(seed))).map { |(user, book), second| [user, book, second] }
   end
 
-  def visits(count, random) = (0...DAYS).to_a.sample(count, random:).sort.map { START + (_1 * DAY) + random.rand(40_000) }
+  def visits(count, random)
+    (0...DAYS).to_a.sample(count, random:).sort.map do
+      START + (_1 * DAY) + random.rand(40_000)
+    end
+  end
 
   def dataset(events, **options)
     rows = events.map { |user, book, second| [user, book, 1, second] }

@@ -4,7 +4,8 @@ module Recommendable
   module Operations
     # What a build's recommendations make of time, and how they did on its newest ratings, in plain words.
     class TimeSummary
-      CASES = { returning: "returning users", visiting: "visits in progress", repeats: "lists with seen items" }.freeze
+      CASES = { returning: "returning users", visiting: "visits in progress",
+                repeats: "lists with seen items" }.freeze
       SPANS = { "day" => 86_400, "hour" => 3600, "minute" => 60, "second" => 1 }.freeze
 
       def initialize(build)
@@ -36,7 +37,8 @@ module Recommendable
         return "the order of their ratings plays no part" if strength.zero?
 
         degree = { ..0.3 => "a little more", ..0.7 => "more" }.find { |range, _words| range.cover?(strength) }
-        format("newer ratings count %<degree>s (recency: %<strength>g)", degree: degree&.last || "far more", strength:)
+        format("newer ratings count %<degree>s (recency: %<strength>g)", degree: degree&.last || "far more",
+                                                                         strength:)
       end
 
       def trend(mix)

@@ -51,7 +51,8 @@ module Recommendable
         scope = request.narrow(ordered ? given.only(:includes, :preload, :eager_load, :select) : given)
 
         list(target, recommendation_table, scope, user, limit: nil, depth: Float::INFINITY) do
-          Sorted.new(yield(request), excluded: request.excluded, members: (given.pluck(items.attribute) if ordered))
+          Sorted.new(yield(request), excluded: request.excluded,
+                                     members: (given.pluck(items.attribute) if ordered))
         end
       end
 
@@ -72,7 +73,9 @@ module Recommendable
 
         lists = subjects.index_with(nil)
         subjects.group_by { |subject| tenancy.of(subject, @tenant) }.each do |tenant, own|
-          own.each_slice(SUBJECTS_AT_A_TIME) { |batch| lists.merge!(yield(Target.new(definition, tenant), batch)) }
+          own.each_slice(SUBJECTS_AT_A_TIME) do |batch|
+            lists.merge!(yield(Target.new(definition, tenant), batch))
+          end
         end
         lists
       end

@@ -11,7 +11,9 @@ module Recommendable
         entity = entity_of(record.class)
         part = part_of(entity, :vectors)
         key = entity.key_of(record)
-        list = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).values.first }
+        list = from_store(target_of(record), part, key:) do |store|
+          store.lists.fetch(part, [*key]).values.first
+        end
         entries(list) if list
       end
 

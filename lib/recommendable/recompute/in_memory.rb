@@ -77,7 +77,11 @@ module Recommendable
       def snapshot = @output.phase(:write) { |progress| @dataset.dump(@settings.to_native, &progress) }
 
       # It is nil where the ratings have no order.
-      def timeline = @output.phase(:write) { |progress| @dataset.dump_timeline(@settings.to_native, &progress) }
+      def timeline
+        @output.phase(:write) do |progress|
+          @dataset.dump_timeline(@settings.to_native, &progress)
+        end
+      end
 
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 

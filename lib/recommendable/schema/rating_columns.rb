@@ -63,7 +63,9 @@ module Recommendable
       # Refuses a scope: with a condition on a column that the ratings' own table lacks.
       def check_scope(scope)
         own = ratings.model
-        attributes = Internals.attributes_in(scope).select { |attribute| attribute.relation == own.arel_table }
+        attributes = Internals.attributes_in(scope).select do |attribute|
+          attribute.relation == own.arel_table
+        end
         name = attributes.map { |attribute| attribute.name.to_s }.find { |column| !ratings.column(column) }
         return unless name
 

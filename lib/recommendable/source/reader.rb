@@ -70,7 +70,9 @@ module Recommendable
 
       def add(builder, rows, timed:)
         fields = Fields.new(rows, timed:)
-        batches = Database::Batches.new(fields.expressions, binary: fields.binary?) { |range| rows.relation(range) }
+        batches = Database::Batches.new(fields.expressions, binary: fields.binary?) do |range|
+          rows.relation(range)
+        end
         batches.each(*rows.ranges) do |packed, count, fraction|
           builder.add_batch(packed, count, fields.shape)
           yield fraction
