@@ -52,10 +52,7 @@ module Recommendable
       Stubs.value(:explain_recommendation, user, shares, by:, about: [item], records: shares.keys)
     end
 
-    def stub_trend_share(user, item, share,
-                         by: nil)
-      Stubs.value(:trend_share, user, share, by:, about: [item])
-    end
+    def stub_trend_share(user, item, share, by: nil) = Stubs.value(:trend_share, user, share, by:, about: [item])
 
     # Takes { item => rating }.
     def stub_predicted_ratings(user, ratings, by: nil)
@@ -63,10 +60,7 @@ module Recommendable
     end
 
     # The user is likely to like these items, and no others.
-    def stub_likely_to_like(user, items,
-                            by: nil)
-      Stubs.value(:likely_to_like?, user, items, by:, records: items)
-    end
+    def stub_likely_to_like(user, items, by: nil) = Stubs.value(:likely_to_like?, user, items, by:, records: items)
 
     def stub_similarity(record, other, score, by: nil)
       [record, other].permutation.each do |one, another|

@@ -4,7 +4,7 @@ RSpec.describe "Any mix of where, among:, at_most, limit and offset" do
   include Library
 
   let(:random) { Random.new(15) }
-  let(:genres) { (1..700).index_with { [nil, "a", "b", "c", "d", "e", "f"].fetch((random.rand**2 * 7).floor) } }
+  let(:genres) { (1..700).index_with { [nil, *%w[a b c d e f]].fetch((random.rand**2 * 7).floor) } }
   let(:fitted) { Recommendable::Dataset.new(Rating.pluck(:user_id, :book_id, :stars)).fit }
 
   def maybe(share = 0.5) = (yield if random.rand < share)

@@ -108,8 +108,7 @@ RSpec.describe "A list on a page" do
     it "sorts just the rows of a limited scope or of another list" do
       expect(Book.where(id: ..901).order(id: :desc).limit(3).ranked_for(reader).ids).to eq([899, 900, 901])
       capped = Book.popular_items.where.not(genre: nil).at_most(1, per: :genre).reverse_order
-      expect(capped.ranked_for(reader,
-                               include_seen: false).varied(seed: 1).where(id: 1..).ids).to contain_exactly(1, 700)
+      expect(capped.ranked_for(reader, include_seen: false).varied(seed: 1).where(id: 1..).ids).to contain_exactly(1, 700)
     end
 
     it "sorts by key before there is a build" do

@@ -62,8 +62,7 @@ module Recommendable
 
       # A plain relation with only what decides which rows another has, and these +joins+ in place of its own.
       def conditions(relation, joins:)
-        values = relation.values.slice(:where, :left_outer_joins, :from, :includes, :eager_load, :references,
-                                       :with)
+        values = relation.values.slice(:where, :left_outer_joins, :from, :includes, :eager_load, :references, :with)
         relation.klass.unscoped.send(:relation_with, { **values, joins: })
       end
 

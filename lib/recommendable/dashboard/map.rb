@@ -70,9 +70,7 @@ module Recommendable
         end
 
         lists = @lists.fetch(Store::ListRows.members(:item_clusters), numbers).transform_keys(&:to_i)
-        lists.slice(*numbers).transform_values do |list|
-          Relation::Ranking.unpack(list).keys.first(Relation::Ranking::FEW)
-        end
+        lists.slice(*numbers).transform_values { |list| Relation::Ranking.unpack(list).keys.first(Relation::Ranking::FEW) }
       end
 
       def place(lists)

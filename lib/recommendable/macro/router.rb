@@ -16,11 +16,7 @@ module Recommendable
 
       # One recommender's read, for one name on one class.
       Offer = Struct.new(:definition, :operation, :owner) do
-        def built?
-          definition.parts.intersect?(PARTS.find do |pattern, _parts|
-                                        operation.match?(pattern)
-                                      end.last)
-        end
+        def built? = definition.parts.intersect?(PARTS.find { |pattern, _parts| operation.match?(pattern) }.last)
 
         def unnamed? = definition.settings.as.nil?
       end

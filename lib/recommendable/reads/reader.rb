@@ -51,8 +51,7 @@ module Recommendable
         scope = request.narrow(ordered ? given.only(:includes, :preload, :eager_load, :select) : given)
 
         list(target, recommendation_table, scope, user, limit: nil, depth: Float::INFINITY) do
-          Sorted.new(yield(request), excluded: request.excluded,
-                                     members: (given.pluck(items.attribute) if ordered))
+          Sorted.new(yield(request), excluded: request.excluded, members: (given.pluck(items.attribute) if ordered))
         end
       end
 
@@ -73,9 +72,7 @@ module Recommendable
 
         lists = subjects.index_with(nil)
         subjects.group_by { |subject| tenancy.of(subject, @tenant) }.each do |tenant, own|
-          own.each_slice(SUBJECTS_AT_A_TIME) do |batch|
-            lists.merge!(yield(Target.new(definition, tenant), batch))
-          end
+          own.each_slice(SUBJECTS_AT_A_TIME) { |batch| lists.merge!(yield(Target.new(definition, tenant), batch)) }
         end
         lists
       end

@@ -6,9 +6,7 @@ module Recommendable
     class Recommendations < Reader
       def recommended_items(user, **options)
         target = target_of(user)
-        recommend(target, items.model.default_scoped, user, options) do |served|
-          score_user(target, served, user)
-        end
+        recommend(target, items.model.default_scoped, user, options) { |served| score_user(target, served, user) }
       end
 
       def recommended_for(model, given, **options)
@@ -96,7 +94,7 @@ module Recommendable
       end
 
       def score_user(target, served, user)
-        return score(target, served, Native::History.of_items([], false), keys: []) unless user
+        return score(target, served, Native::History.of_items([]), keys: []) unless user
 
         score(target, served, history(target, user, served.build), user: users.key_of(user))
       end

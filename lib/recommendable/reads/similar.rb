@@ -19,9 +19,7 @@ module Recommendable
         Options.check({ limit: }, :output)
         request = request(items, options)
         each_batch(items, given) do |target, group|
-          scopes = group.index_with do |item|
-            request.narrow(visible(target, items, :similar_items, item, base: model.all))
-          end
+          scopes = group.index_with { |item| request.narrow(visible(target, items, :similar_items, item, base: model.all)) }
           rankers = group.zip(rankers(target, group, stored_rankings(target, items, group), request)).to_h
           many_lists(target, scopes, :similar_score, limit) do |subjects, count, among|
             subjects.map { |item| rankers[item].best(count, among:) }
@@ -40,12 +38,7 @@ module Recommendable
         table = Relation::ScoreTable.new(entity, :similar_score)
 
         list(target, table, scope, subject, depth: request.fallback? ? depth : Float::INFINITY) do
-          rankings = if live
-                       [live_ranking(target, entity,
-                                     subject)]
-                     else
-                       stored_rankings(target, entity, [subject])
-                     end
+          rankings = live ? [live_ranking(target, entity, subject)] : stored_rankings(target, entity, [subject])
           rankers(target, [subject], rankings, request).first
         end
       end
@@ -85,9 +78,7 @@ module Recommendable
         part = entity.similar_part
         require_part(part)
         keys = subjects.map { |subject| entity.key_of(subject) }
-        lists, build = from_store(target, part, key: keys.first) do |store|
-          stored_lists(store, part, keys.compact)
-        end
+        lists, build = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
         keys.map { |key| Relation::Ranking.unpack(lists&.[](Store::ListRows.key(key)), build:) }
       end
 

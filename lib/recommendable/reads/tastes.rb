@@ -11,9 +11,7 @@ module Recommendable
         entity = entity_of(record.class)
         part = part_of(entity, :vectors)
         key = entity.key_of(record)
-        list = from_store(target_of(record), part, key:) do |store|
-          store.lists.fetch(part, [*key]).values.first
-        end
+        list = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).values.first }
         entries(list) if list
       end
 

@@ -4,23 +4,20 @@ module Recommendable
   module Relation
     # The most records that a list may have from one group.
     class Cap
-      GROUP = { "a column's name" => Symbol,
-                "Arel.sql(...)" => [Arel::Nodes::SqlLiteral, Arel::Predications] }.freeze
+      GROUP = { "a column's name" => Symbol, "Arel.sql(...)" => [Arel::Nodes::SqlLiteral, Arel::Predications] }.freeze
 
-      # Goes down a ranking, and keeps each key that every cap still has room for. +groups+ leads from a key
-      # to its rows, which have a value for each cap.
-      def self.apply(caps, ranking, groups)
-        counts = Hash.new(0)
-        ranking.select do |key|
-          places = groups.fetch(key).flat_map do |row|
-                     caps.zip(row)
-                   end.uniq.reject { |_cap, group| group.nil? }
-          next false if places.any? { |place| counts[place] == place.first.most }
+        # Goes down a ranking, and keeps each key that every cap still has room for. +groups+ leads from a key
+        # to its rows, which have a value for each cap.
+        def self.apply(caps, ranking, groups)
+          counts = Hash.new(0)
+          ranking.select do |key|
+            places = groups.fetch(key).flat_map { |row| caps.zip(row) }.uniq.reject { |_cap, group| group.nil? }
+            next false if places.any? { |place| counts[place] == place.first.most }
 
-          places.each { |place| counts[place] += 1 }
-          true
+            places.each { |place| counts[place] += 1 }
+            true
+          end
         end
-      end
 
       attr_reader :most, :group
 

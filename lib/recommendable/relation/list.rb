@@ -96,9 +96,7 @@ module Recommendable
         last = plans.last
         return if last.nil? || last.pool || [nil, last.order].include?(order_values.first)
 
-        self.joins_values = changed_joins do |other|
-          other.equal?(last) ? other.with(pool: other.depth) : other
-        end
+        self.joins_values = changed_joins { |other| other.equal?(last) ? other.with(pool: other.depth) : other }
       end
 
       # The block loads the records in the usual way.

@@ -35,11 +35,7 @@ module Recommendable
       end
 
       # A record that was loaded without its key has nil.
-      def keys_of(records)
-        records.map do |record|
-          entity.key_of(record) if record.has_attribute?(entity.key)
-        end
-      end
+      def keys_of(records) = records.map { |record| entity.key_of(record) if record.has_attribute?(entity.key) }
     end
   end
 end

@@ -63,9 +63,7 @@ module Recommendable
       # Refuses a scope: with a condition on a column that the ratings' own table lacks.
       def check_scope(scope)
         own = ratings.model
-        attributes = Internals.attributes_in(scope).select do |attribute|
-          attribute.relation == own.arel_table
-        end
+        attributes = Internals.attributes_in(scope).select { |attribute| attribute.relation == own.arel_table }
         name = attributes.map { |attribute| attribute.name.to_s }.find { |column| !ratings.column(column) }
         return unless name
 

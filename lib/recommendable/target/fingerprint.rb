@@ -62,8 +62,7 @@ module Recommendable
       def scope
         rules = @schema.chains.map do |chain|
           signal = chain.signal
-          [signal.association, *signal.options.values_at(:timestamp, :item, :guests),
-           signal.scope && scope_sql(chain)]
+          [signal.association, *signal.options.values_at(:timestamp, :item, :guests), signal.scope && scope_sql(chain)]
         end
         Digest::SHA256.hexdigest(rules.join(" "))[0, 16]
       end

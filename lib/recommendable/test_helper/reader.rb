@@ -18,9 +18,7 @@ module Recommendable
       end
 
       %i[popular_items trending_items].each do |operation|
-        define_method(operation) do |model, **options|
-          stubbed_list(stub(model), nil, options, base: model.all)
-        end
+        define_method(operation) { |model, **options| stubbed_list(stub(model), nil, options, base: model.all) }
       end
 
       def recommended_for(model, cart, **options)
@@ -39,10 +37,7 @@ module Recommendable
         each_list(:recommended_items, given, items.model.default_scoped, **options)
       end
 
-      def explain_recommendation(user,
-                                 item)
-        stub(user, :explain_recommendation, keys: items.keys_of([item]))
-      end
+      def explain_recommendation(user, item) = stub(user, :explain_recommendation, keys: items.keys_of([item]))
 
       def explain_recommendations(user, given)
         return unless given.any? { |item| explain_recommendation(user, item) }
@@ -75,11 +70,7 @@ module Recommendable
         Answer.new(vectors[record]) if vectors
       end
 
-      def taste_vectors(model)
-        stub(model)&.transform_keys do |record|
-          entity(model).key_of(record)
-        end&.to_a&.each
-      end
+      def taste_vectors(model) = stub(model)&.transform_keys { |record| entity(model).key_of(record) }&.to_a&.each
 
       def taste_cluster(record)
         clusters = stub(record.class, :taste_clusters)
@@ -125,9 +116,7 @@ module Recommendable
       def each_list(operation, subjects, base, limit: settings.limit, **options)
         return unless subjects.any? { |subject| stub(subject, operation) }
 
-        subjects.to_a.index_with do |subject|
-          single(operation, subject, **options).merge(base).limit(limit).to_a
-        end
+        subjects.to_a.index_with { |subject| single(operation, subject, **options).merge(base).limit(limit).to_a }
       end
 
       def single(operation, *arguments, **options)

@@ -53,11 +53,7 @@ module Recommendable
           Schema.of(offer.definition).entity(side(offer.definition, offer.operation, subject))
         end
 
-        def falling_scores(records)
-          records.each.with_index(1).to_h do |record, place|
-            [record, 1.0 / place]
-          end
-        end
+        def falling_scores(records) = records.each.with_index(1).to_h { |record, place| [record, 1.0 / place] }
 
         def describe(given)
           return given.name if given.is_a?(Class)
