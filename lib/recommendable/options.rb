@@ -49,7 +49,8 @@ module Recommendable
       # What the ratings themselves tell. No caller passes these.
       implied: {
         scored: option(Rule::BOOLEAN, true),
-        fresh: option(0.0..)
+        fresh: option(0.0..),
+        guest_prefix: option(Rule::NAME)
       },
       scores: {
         feedback: option(%i[explicit implicit], by_scores),
@@ -107,6 +108,7 @@ module Recommendable
       association: {
         through: option(Rule::NAME),
         scope: option(Rule::LAMBDA),
+        guests: option(Rule::NAME),
         timestamp: option(Rule::NAME.merge("false" => false)),
         score: option({ "a column's name" => Symbol, "Arel.sql(...)" => String })
       },

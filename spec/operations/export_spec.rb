@@ -44,6 +44,18 @@ RSpec.describe "Export" do
       expect(CSV.read("out.csv").drop(1).map { _1.first.to_i }).to match_array(1..450)
     end
 
+    it "writes each user's recommendations" do
+      library
+      ladder 4
+      Recommendable.recompute
+      export(FILE: "out.csv", PART: "recommendations", LIMIT: "2")
+      export(TABLE: "picks", PART: "recommendations", LIMIT: "2")
+      expected = User.order(:id).flat_map { |user| user.recommended_books.first(2).map { [user.id, _1.id] } }
+      header, *rows = CSV.read("out.csv", encoding: "bom|utf-8")
+      expect([header, rows.map { _1.first(2).map(&:to_i) }]).to eq([%w[record item score], expected])
+      expect(connection.select_rows("SELECT record, item FROM picks")).to match_array(expected).and be_many
+    end
+
     it "harms neither another table nor an earlier file" do
       library
       File.write("out.csv", "earlier")

@@ -28,6 +28,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("last_moment_to_train_on", method!(Dataset::last_moment_to_train_on, 1))?;
     class.define_method("blend", method!(Dataset::blend, 2))?;
     class.define_method("prototypes", method!(Dataset::prototypes, 1))?;
+    class.define_method("without_users", method!(Dataset::without_users, 2))?;
     class.define_method("to_lists", method!(Dataset::to_lists, 1))?;
     class.define_method("dump", method!(Dataset::dump, 1))?;
     class.define_singleton_method("load", function!(Dataset::load, 3))?;
@@ -143,6 +144,12 @@ impl Dataset {
             Ok(dataset)
         };
         background::run(&options, blend).map(|dataset| Self { held: Held::new(dataset) })
+    }
+
+    fn without_users(ruby: &Ruby, this: &Self, prefix: String, options: RHash) -> Result<Self, Error> {
+        let dataset = this.held.get(ruby)?;
+        let select = move |progress: &_| dataset.without_users(prefix.as_bytes(), progress);
+        background::run(&Options::new(ruby, options), select).map(Self::from)
     }
 
     fn prototypes(ruby: &Ruby, this: &Self, options: RHash) -> Result<Self, Error> {

@@ -7,6 +7,7 @@ pub mod errors;
 pub mod held;
 pub mod list_block;
 pub mod options;
+pub mod request;
 pub mod scales;
 pub mod settings;
 pub mod time_report;

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
-use recommendable_core::dataset::batch::Shape;
+use recommendable_core::dataset::batch::{self, Part, Shape};
 use recommendable_core::dataset::{self, Duplicates, Moment, Side};
 use recommendable_core::keys::{Keys, OwnedKey};
 
 use crate::dataset::Dataset;
 use crate::helpers::classes::define_class;
 use crate::helpers::convert;
+use crate::helpers::errors::guarded;
 use crate::helpers::options::Options;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "History")?;
     class.define_singleton_method("of_user", function!(History::of_user, 2))?;
     class.define_singleton_method("of_items", function!(History::of_items, 2))?;
-    class.define_singleton_method("of_batch", function!(History::of_batch, 4))
+    class.define_singleton_method("of_batch", function!(History::of_batch, 4))?;
+    class.define_singleton_method("all_of_batch", function!(History::all_of_batch, 4))
 }
 
 #[magnus::wrap(class = "Recommendable::Native::History", free_immediately)]
@@ -32,8 +34,8 @@ pub enum History {
     },
     Batch {
         user: Option<OwnedKey>,
-        ratings: Vec<u8>,
-        rows: usize,
+        ratings: Part,
+        dismissed: Vec<OwnedKey>,
         shape: Shape,
         duplicates: Duplicates,
         as_likes: bool,
@@ -58,10 +60,38 @@ impl History {
 
     fn of_batch(ruby: &Ruby, user: Value, ratings: RString, rows: usize, options: RHash) -> Result<Self, Error> {
         let options = Options::new(ruby, options);
+        let ratings = Part { bytes: convert::bytes(ratings), rows };
+        Self::batch(convert::key(ruby, user)?, ratings, options.get("dismissed")?, &options)
+    }
+
+    /// One for each of the `users`, from a batch with all their ratings. Each has an array of dismissed ids.
+    fn all_of_batch(
+        ruby: &Ruby,
+        users: RArray,
+        ratings: RString,
+        rows: usize,
+        options: RHash,
+    ) -> Result<RArray, Error> {
+        let options = Options::new(ruby, options);
+        let dismissed: RArray = options.get("dismissed")?;
+        let shape = options.shape()?;
+        let ratings = convert::bytes(ratings);
+        let parts = guarded(ruby, || batch::by_user(&ratings, rows, shape))?;
+
+        let histories = ruby.ary_new_capa(users.len());
+        for position in 0..users.len() as isize {
+            let user = convert::key(ruby, users.entry(position)?)?;
+            let own = user.as_ref().and_then(|user| parts.get(user)).cloned().unwrap_or_default();
+            histories.push(Self::batch(user, own, dismissed.entry(position)?, &options)?)?;
+        }
+        Ok(histories)
+    }
+
+    fn batch(user: Option<OwnedKey>, ratings: Part, dismissed: RArray, options: &Options) -> Result<Self, Error> {
         Ok(Self::Batch {
-            user: convert::key(ruby, user)?,
-            ratings: convert::bytes(ratings),
-            rows,
+            user,
+            ratings,
+            dismissed: convert::keys(options.ruby, dismissed)?,
             shape: options.shape()?,
             duplicates: options.variant("duplicates")?,
             as_likes: options.get("as_likes")?,
@@ -77,10 +107,10 @@ impl History {
                 let picked: Vec<_> = picked.iter().map(|key| convert::respell(items, key.key())).collect();
                 Ok(dataset::History::of_items(items, picked.iter().map(OwnedKey::key), full_score).at(*moment))
             }
-            Self::Batch { user, ratings, rows, shape, duplicates, as_likes, moment } => {
-                let history = dataset::History::of_batch(items, ratings, *rows, *shape, *duplicates)?;
+            Self::Batch { user, ratings, dismissed, shape, duplicates, as_likes, moment } => {
+                let history = dataset::History::of_batch(items, &ratings.bytes, ratings.rows, *shape, *duplicates)?;
                 let history = if *as_likes { history.into_likes(full_score) } else { history };
-                Ok(history.with_user(user.clone()).at(*moment))
+                Ok(history.dismissing(items, dismissed.clone()).with_user(user.clone()).at(*moment))
             }
         }
     }

@@ -16,6 +16,7 @@ mod predictor;
 mod ranker;
 mod scale;
 mod scored_items;
+mod scored_users;
 mod totals;
 
 use magnus::{Error, Module, Ruby};
@@ -37,6 +38,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     ranker::define(ruby, module)?;
     scale::define(ruby, module)?;
     scored_items::define(ruby, module)?;
+    scored_users::define(ruby, module)?;
     totals::define(ruby, module)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, TypedData, Value, function, method, prelude::*};
 use recommendable_core::dataset::{self, Side};
 use recommendable_core::format::{self, Model};
-use recommendable_core::ranking::{self, Backtest, Counted, Fitted};
+use recommendable_core::ranking::{self, Backtest, Counted, FetchedLists, Fitted, ListSource};
 
 use crate::dataset::{Dataset, eligible_keys};
 use crate::helpers::classes::{define_class, report_size};
@@ -16,6 +16,7 @@ use crate::helpers::{background, convert, list_block, scales, time_report};
 use crate::history::History;
 use crate::lists::Lists;
 use crate::scored_items::{Origin, ScoredItems};
+use crate::scored_users::ScoredUsers;
 use crate::totals::Totals;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
@@ -25,6 +26,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_method("dump", method!(Ranker::dump, 0))?;
     class.define_method("stored_lists", method!(Ranker::stored_lists, 0))?;
     class.define_method("scores", method!(Ranker::scores, 1))?;
+    class.define_method("scores_for_all", method!(Ranker::scores_for_all, 1))?;
     class.define_method("popular", method!(Ranker::popular, 0))?;
     class.define_method("trending", method!(Ranker::trending, 0))?;
     class.define_method("repeats", method!(Ranker::repeats, 1))?;
@@ -103,6 +105,15 @@ impl Ranker {
         let history = indexed(ruby, history, &fitted.ranker)?;
         let scores = list_block::with_source(ruby, &fitted, |source| fitted.ranker.scores(&history, source))?;
         Ok(ScoredItems::new(fitted, history, Origin::Model(scores)))
+    }
+
+    fn scores_for_all(ruby: &Ruby, this: &Self, histories: RArray) -> Result<ScoredUsers, Error> {
+        let fitted = this.held.get(ruby)?;
+        let history = |position| indexed(ruby, histories.entry(position as isize)?, &fitted.ranker);
+        let histories = (0..histories.len()).map(history).collect::<Result<Vec<_>, _>>()?;
+        let fetch = |source: &dyn ListSource| FetchedLists::for_all(&fitted.ranker, &histories, source);
+        let fetched = ruby.block_given().then(|| list_block::with_source(ruby, &fitted, fetch)).transpose()?;
+        Ok(ScoredUsers::new(fitted, histories, fetched))
     }
 
     fn popular(ruby: &Ruby, this: &Self) -> Result<ScoredItems, Error> {

@@ -52,6 +52,8 @@ module Recommendable
 
       def as_text(node) = Arel.sql(text(compile(node)))
 
+      def prefixed(prefix, node) = Arel.sql("(#{concat(quote(prefix), text(compile(node)))})")
+
       # A key that is held in a column of another type than its own +column+.
       def as_key(node, column)
         column.type == :integer ? Arel.sql("CAST(#{compile(node)} AS #{integer_type})") : as_text(node)

@@ -34,7 +34,8 @@ module Recommendable
 
       # The list of one record, from a dataset that has only some of all the +raters+.
       def neighbors_of(key, side, raters:, eligible:)
-        lists = @dataset.neighbors(side, options.merge(only: key, raters:, eligible:))
+        dataset = side == :users ? members : @dataset
+        lists = dataset.neighbors(side, options.merge(only: key, raters:, eligible:))
         lists[key]
       ensure
         lists&.release
@@ -52,7 +53,7 @@ module Recommendable
 
       def predictor(&progress) = Native::Predictor.fit(teaching_ratings, options, &progress)
 
-      def embedding(&progress) = Native::Embedding.fit(@dataset, options, &progress)
+      def embedding(&progress) = Native::Embedding.fit(members, options, &progress)
 
       # The ratings that models learn from: those of the prototypes, or of everyone.
       def teaching_ratings(&progress)
@@ -61,12 +62,19 @@ module Recommendable
         @teaching_ratings ||= @dataset.prototypes(options.merge(min_overlap: 1), &progress)
       end
 
-      def release = @teaching_ratings&.release
+      # The ratings without those of guests, who are no records and so can be in no list or cluster.
+      def members
+        return @dataset unless @settings.guest_prefix
+
+        @members ||= @dataset.without_users(@settings.guest_prefix, options)
+      end
+
+      def release = [@teaching_ratings, @members].compact.each(&:release)
 
       private
 
       # Every user needs a list of their own, so similar users cannot do with prototypes.
-      def compared(side) = side == :items ? teaching_ratings : @dataset
+      def compared(side) = side == :items ? teaching_ratings : members
 
       def options = @settings.to_native.merge(scale:)
     end

@@ -16,13 +16,13 @@ module Recommendable
           **names(:similar_users, "similar_#{@definition.users_name}"),
           **names(:recommended_items, "recommended_#{@definition.association}"),
           **names(:repeat_items, "repeat_#{@definition.association}"),
-          **plain(:explain_recommendation, :trend_share),
+          **plain(:explain_recommendation, :explain_recommendations, :trend_share),
           **plain(:predicted_rating, :predicted_ratings, :likely_to_like?, *TASTE),
           similarity_to: :user_similarity
         }
       end
 
-      def on_user_class = plain(*TASTES)
+      def on_user_class = plain(:recommended_items_for, *TASTES)
 
       def on_item
         {
@@ -33,7 +33,7 @@ module Recommendable
       end
 
       def on_item_class
-        plain(:similar_items_for, :recommended_for, :popular_items, :trending_items, :ranked_for, *TASTES)
+        plain(:similar_items_for, :recommended_for, :ranked_for, :popular_items, :trending_items, *TASTES)
       end
 
       private

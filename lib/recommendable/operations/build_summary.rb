@@ -34,10 +34,11 @@ module Recommendable
       private
 
       def ratings
-        users, items, duplicates = @build.counts.values_at(:users, :items, :duplicates)
+        users, items, duplicates, guests = @build.counts.values_at(:users, :items, :duplicates, :guests)
+        others = " and #{Wording.count(guests, "guest")}" if guests
         merged = ", after merging #{Wording.number(duplicates)} repeated rows" if duplicates.positive?
         "read #{Wording.number(@build.ratings)} ratings of #{Wording.number(items)} items " \
-          "by #{Wording.number(users)} users#{merged}"
+          "by #{Wording.number(users)} users#{others}#{merged}"
       end
 
       def meaning(scale)

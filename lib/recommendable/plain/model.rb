@@ -4,6 +4,7 @@ module Recommendable
   # Recommendations and predicted ratings for the users of a Dataset.
   class Model
     IDS = { "ids" => Enumerable }.freeze
+    USERS_AT_A_TIME = 5000
 
     # The predictor is fitted on first use, unless +build:+ names it.
     def initialize(dataset, settings)
@@ -16,7 +17,20 @@ module Recommendable
     # Returns [[id, score], ...], best first. An unknown user gets popular items.
     def recommend(user_id, **request) = rank(ranker.scores(history(user_id)), **request)
 
-    # The same, for a cart or a visit, whose last item is the newest.
+    # Returns { user_id => the same }, worked out on all threads.
+    def recommend_all(user_ids, **options)
+      request = request(**options).merge(Recommendable.config.to_native)
+      ids(:user_ids, user_ids).each_slice(USERS_AT_A_TIME).with_object({}) do |users, lists|
+        scored = ranker.scores_for_all(users.map { |user_id| history(user_id) })
+        users.zip(scored.rank(request.merge(positions: users.each_index.to_a))) do |user_id, list|
+          lists[user_id] = list.transpose
+        end
+      ensure
+        scored&.release
+      end
+    end
+
+    # The same as +recommend+, for a cart or a visit, whose last item is the newest.
     def recommend_for(item_ids, **request)
       visit = Native::History.of_items(ids(:item_ids, item_ids), true)
       rank(ranker.scores(visit), **request)
@@ -60,14 +74,18 @@ module Recommendable
 
     def ids(name, ids) = Options::Rule.check(name, ids, IDS).to_a
 
-    def rank(scored_items, limit: @settings.limit, **options)
+    def rank(scored_items, **options)
+      scored_items.rank(request(**options)).transpose
+    ensure
+      scored_items.release
+    end
+
+    def request(limit: @settings.limit, **options)
       Options.check({ limit: }, :output)
       request = Options.with_defaults(Options.check(options, :request), :request)
       among = request[:among] && ids(:among, request[:among])
       exclude = ids(:exclude, request[:exclude] || [])
-      scored_items.rank(request.merge(limit:, among:, exclude:, rated_only: false)).transpose
-    ensure
-      scored_items.release
+      request.merge(limit:, among:, exclude:, rated_only: false)
     end
   end
 end

@@ -24,7 +24,9 @@ module Recommendable
         explaining { settings.require_opinions }
         target = target_of(user)
         serve(target, :predictions) do |served|
-          yield served.model.predict(history(target, user, served.build), items.keys_of(given)), served.model
+          as_likes = target.fingerprint.other_scores?(served.build)
+          history = target.source.history.of(users.key_of(user), as_likes:, dismissals: false)
+          yield served.model.predict(history, items.keys_of(given)), served.model
         end
       end
     end

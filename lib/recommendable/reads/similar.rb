@@ -3,7 +3,7 @@
 module Recommendable
   module Reads
     # Neighbors: those that are stored, or those that the rows give now.
-    class Similar < Reader
+    class Similar < ListReader
       # A smaller build is soon outgrown, and its rows are quick to read.
       SETTLED_RATINGS = 1000
 
@@ -19,7 +19,9 @@ module Recommendable
         Options.check({ limit: }, :output)
         request = request(items, options)
         each_batch(items, given) do |target, group|
-          scopes = group.index_with { |item| request.narrow(visible(target, items, :similar_items, item, base: model.all)) }
+          scopes = scopes_by_subject(group) do |item|
+            request.narrow(visible(target, items, :similar_items, item, base: model.all))
+          end
           rankers = group.zip(rankers(target, group, stored_rankings(target, items, group), request)).to_h
           many_lists(target, scopes, :similar_score, limit) do |subjects, count, among|
             subjects.map { |item| rankers[item].best(count, among:) }
@@ -38,8 +40,9 @@ module Recommendable
         table = Relation::ScoreTable.new(entity, :similar_score)
 
         list(target, table, scope, subject, depth: request.fallback? ? depth : Float::INFINITY) do
-          rankings = live ? [live_ranking(target, entity, subject)] : stored_rankings(target, entity, [subject])
-          rankers(target, [subject], rankings, request).first
+          ranking = live_ranking(target, entity, subject) if live
+          ranking ||= stored_rankings(target, entity, [subject]).first
+          rankers(target, [subject], [ranking], request).first
         end
       end
 
@@ -54,14 +57,13 @@ module Recommendable
 
       def rankers(target, subjects, rankings, request)
         rankings = rankings.map { |ranking| ranking.without(request.excluded) }
-        served = serve(target, :recommendations, &:itself) if request.fallback?
-        return rankings unless served
-
         # The filler is what a visitor who has picked nothing is shown.
-        filler = served.model.scores(Native::History.of_items([]), &served.lists)
+        filler = with_scoring(target) { |scoring| scoring.visit([]) } if request.fallback?
+        return rankings unless filler
+
         subjects.zip(rankings).map do |item, ranking|
           others = request.to_native(also_exclude: [items.key_of(item), *ranking.keys])
-          Filled.new(ranking, Shortlist.new(filler, others, build: served.build))
+          Filled.new(ranking, Shortlist.new(filler, others, build: nil))
         end
       end
 
@@ -78,8 +80,9 @@ module Recommendable
         part = entity.similar_part
         require_part(part)
         keys = subjects.map { |subject| entity.key_of(subject) }
-        lists, build = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
-        keys.map { |key| Relation::Ranking.unpack(lists&.[](Store::ListRows.key(key)), build:) }
+        found = from_store(target, part, key: keys.first) { |store| stored_lists(store, part, keys.compact) }
+        lists, build = found || [{}, nil]
+        keys.map { |key| Relation::Ranking.unpack(lists[Store::ListRows.key(key)], build:) }
       end
 
       # Returns the lists and their build's token. That takes one more query, so only subscribers cause it.

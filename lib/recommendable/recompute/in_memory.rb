@@ -4,8 +4,6 @@ module Recommendable
   class Recompute
     # The native engine: makes the parts of a build from a dataset.
     class InMemory
-      SIDES = %i[users items].freeze
-
       class << self
         # Reads the source, and yields an engine for its ratings.
         def reading(source, output)
@@ -35,9 +33,10 @@ module Recommendable
       end
 
       def describe_ratings
-        @output.counted(@dataset.counts)
-        health = SIDES.index_with { |side| @dataset.spread(side) }
-        too_few = SIDES.index_with { |side| @dataset.too_few(side, @settings.min_overlap) }
+        datasets = { users: @fitter.members, items: @dataset }
+        @output.counted(counts)
+        health = datasets.to_h { |side, dataset| [side, dataset.spread(side)] }
+        too_few = datasets.to_h { |side, dataset| [side, dataset.too_few(side, @settings.min_overlap)] }
         @output.note(scale: @fitter.scale, health:, too_few:)
       end
 
@@ -86,6 +85,14 @@ module Recommendable
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
+
+      def counts
+        counts = @dataset.counts
+        return counts unless @settings.guest_prefix
+
+        users = @fitter.members.counts.fetch(:users)
+        counts.merge(users:, guests: counts.fetch(:users) - users)
+      end
 
       def choose_prototypes = @output.phase(:prototypes) { |progress| @fitter.teaching_ratings(&progress) }
 

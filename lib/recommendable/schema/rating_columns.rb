@@ -7,7 +7,8 @@ module Recommendable
       TIMESTAMPS = %w[updated_at created_at].freeze
 
       # +ratings+ is the link with a row for each rating, and +key+ its primary key if it has a simple one.
-      attr_reader :user, :item, :score, :ratings, :key
+      attr_reader :item, :score, :ratings, :key
+      attr_accessor :user
 
       def initialize(chain, links)
         @links = links
@@ -23,6 +24,8 @@ module Recommendable
       end
 
       def expressions = [user, item, score].compact
+
+      def guest = @options[:guests] && find(@options[:guests])
 
       # When a rating was last changed.
       def timestamp = time_expression(@timestamp)
@@ -60,18 +63,6 @@ module Recommendable
         nodes.any? { |node| [nil, link.table].include?(node.try(:relation)) }
       end
 
-      # Refuses a scope: with a condition on a column that the ratings' own table lacks.
-      def check_scope(scope)
-        own = ratings.model
-        attributes = Internals.attributes_in(scope).select { |attribute| attribute.relation == own.arel_table }
-        name = attributes.map { |attribute| attribute.name.to_s }.find { |column| !ratings.column(column) }
-        return unless name
-
-        holder = @links.find { |link| link.column(name) }
-        advice = holder ? scope_advice(holder, name) : Wording.suggestion(name, own.column_names)
-        raise OptionError, "scope: is on #{own.table_name}, which has no column #{name.inspect}.#{advice}"
-      end
-
       def find(name)
         holder = [ratings, *@links].find { |link| link.column(name) }
         return holder.table[name] if holder
@@ -81,12 +72,6 @@ module Recommendable
       end
 
       private
-
-      def scope_advice(link, name)
-        condition = "where(#{link.model.table_name}: { #{name}: ... })"
-        condition = "joins(:#{link.model.model_name.element}).#{condition}" if link.equal?(@links.last)
-        " Write #{condition}"
-      end
 
       def find_ratings(chain)
         candidates = chain.pointed_at? ? @links[...-1] : @links

@@ -31,7 +31,7 @@ module Recommendable
 
       def search(key, dataset, settings)
         dataset = Corpus.new(@source).blend(dataset, settings, only: key) if @entity.side == :items
-        raters = @source.records(@raters.model).distinct.count(@raters.key) if @raters
+        raters = count_raters if @raters
         eligible = @source.eligible(@entity.similar_part, @entity)
 
         Fitting::Fitter.open(dataset, settings, scale:) do |fitter|
@@ -39,6 +39,11 @@ module Recommendable
         end
       ensure
         [dataset, eligible].compact.each(&:release)
+      end
+
+      def count_raters
+        count = @source.records(@raters.model).distinct.count(@raters.key)
+        @raters.side == :users && @source.guests.any? ? count + @reader.count_guests : count
       end
 
       # A record's neighborhood is no fair sample of the scores.

@@ -12,15 +12,15 @@ module Recommendable
 
       attr_reader :user, :item, :score, :time, :order
 
-      delegate :model, :some_users, to: :@rows
+      delegate :model, :some_users, :guests?, to: :@rows
 
-      def initialize(rows, signal, events:, as_of:)
+      def initialize(rows, events:, as_of:)
         @rows = rows
-        @signal = signal
-        @summed = signal.amounts? && !events
+        @signal = rows.signal
+        @summed = @signal.amounts? && !events
         @as_of = as_of
         @adapter = Database.adapter_of(rows.model)
-        score = Database::Expression.sql("#{signal.weight} * #{value}")
+        score = Database::Expression.sql("#{@signal.weight} * #{value}")
         @selected = [rows.user, rows.item, score, last_time, last_key]
         @user, @item, @score, @time, @order = Database::Expression.derived(@selected)
       end
@@ -33,7 +33,7 @@ module Recommendable
         @rows.derive(rows, @selected)
       end
 
-      def of_users(keys) = relation(@rows.user.in(keys))
+      def of_users(keys) = relation(@rows.users_in(keys))
 
       def of_items(keys)
         condition = @rows.item.in(keys)
@@ -48,6 +48,8 @@ module Recommendable
       def ranges = %i[amounts rankings].include?(@signal.rule) ? @rows.user_ranges : @rows.ranges
 
       def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time, order]]
+
+      def histories(keys) = [of_users(keys), [*expressions, time, order]]
 
       def history_shape = { scored: true, timed: true, ordered: true }
 

@@ -40,6 +40,8 @@ module Recommendable
         build.details.dig(:options, :feedback) == @settings.feedback.to_s
       end
 
+      def other_scores?(build) = !build.nil? && !same_scores?(build)
+
       private
 
       def definition
@@ -62,7 +64,8 @@ module Recommendable
       def scope
         rules = @schema.chains.map do |chain|
           signal = chain.signal
-          [signal.association, *signal.options.values_at(:timestamp, :item, :guests), signal.scope && scope_sql(chain)]
+          columns = signal.options.values_at(:timestamp, :item, :guests)
+          [signal.association, *columns, signal.scope && scope_sql(chain)]
         end
         Digest::SHA256.hexdigest(rules.join(" "))[0, 16]
       end

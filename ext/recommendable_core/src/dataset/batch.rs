@@ -5,10 +5,11 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
 use percent_encoding::percent_decode;
 
 use super::builder::Rating;
-use crate::keys::Key;
+use crate::keys::{Key, OwnedKey};
 use crate::{Error, Result};
 
 /// Which fields follow a row's user and item.
@@ -25,6 +26,34 @@ impl Shape {
     pub(super) fn width(self) -> usize {
         2 + usize::from(self.score) + usize::from(self.time) + usize::from(self.order)
     }
+}
+
+/// Some rows of a batch, which are a batch too.
+#[derive(Clone, Default)]
+pub struct Part {
+    pub bytes: Vec<u8>,
+    pub rows: usize,
+}
+
+/// Each user's ratings.
+pub fn by_user(batch: &[u8], rows: usize, shape: Shape) -> Result<HashMap<OwnedKey, Part>> {
+    let mut fields = BatchReader::new(batch, rows, shape.width())?;
+    let mut parts = HashMap::<OwnedKey, Part>::default();
+    for _ in 0..rows {
+        let user = fields.unescaped();
+        let mut nobody = Part::default();
+        let part = key(&user).map_or(&mut nobody, |user| parts.entry(user.into()).or_default());
+        // The user's own field is left empty.
+        if part.rows > 0 {
+            part.bytes.push(b',');
+        }
+        for _ in 1..shape.width() {
+            part.bytes.push(b',');
+            part.bytes.extend_from_slice(fields.raw());
+        }
+        part.rows += 1;
+    }
+    Ok(parts)
 }
 
 /// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.

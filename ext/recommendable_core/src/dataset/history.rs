@@ -39,6 +39,8 @@ pub struct History {
     pub(crate) unscored: Vec<u32>,
     /// Items that are newer than the model.
     pub(crate) unknown: HashSet<OwnedKey>,
+    /// Items that the user is not interested in, in order.
+    pub(crate) dismissed: Vec<OwnedKey>,
 }
 
 impl History {
@@ -52,7 +54,7 @@ impl History {
             events: timeline.map(|timeline| timeline.events(user).collect()).unwrap_or_default(),
             moment: timeline.map_or(Moment::Unknown, |timeline| Moment::At(timeline.latest())),
             unscored: dataset.unscored(user).collect(),
-            unknown: HashSet::default(),
+            ..Self::default()
         }
     }
 
@@ -100,6 +102,30 @@ impl History {
         let liked = self.events.iter().filter(|event| self.score(event.item).is_some());
         self.events = liked.map(|&event| Event { score: full_score, ..event }).collect();
         self
+    }
+
+    /// Dismissing an item takes the place of all that the user has said of it.
+    pub fn dismissing(mut self, items: &Keys, mut dismissed: Vec<OwnedKey>) -> Self {
+        if dismissed.is_empty() {
+            return self;
+        }
+        dismissed.sort_unstable();
+        dismissed.dedup();
+        let indices: HashSet<u32> = dismissed.iter().filter_map(|key| items.index(key.key())).collect();
+        self.ratings.retain(|(item, _)| !indices.contains(item));
+        self.events.retain(|event| !indices.contains(&event.item));
+        Self { dismissed, ..self }
+    }
+
+    /// The dismissed items that count against their neighbors: of very many, those with the highest keys.
+    pub(crate) fn dismissed(&self, items: &Keys) -> impl Iterator<Item = u32> {
+        self.dismissed.iter().rev().filter_map(|key| items.index(key.key())).take(RECENT)
+    }
+
+    /// Whether an item that is newer than the model may be shown.
+    pub(crate) fn allows_unknown(&self, key: Key, include_seen: bool) -> bool {
+        let key = key.into();
+        (include_seen || !self.unknown.contains(&key)) && self.dismissed.binary_search(&key).is_err()
     }
 
     pub fn with_user(self, user: Option<OwnedKey>) -> Self {

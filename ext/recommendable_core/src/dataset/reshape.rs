@@ -7,7 +7,7 @@ use super::row_writer::RowWriter;
 use super::scale::Scale;
 use super::score_column::ScoreColumn;
 use super::timeline::{Event, Timeline};
-use crate::keys::Keys;
+use crate::keys::{Key, Keys};
 use crate::lists::Lists;
 use crate::{MemoryLimit, Progress, Result};
 
@@ -40,6 +40,13 @@ impl Dataset {
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
         let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
         self.copy_with_timeline(RowWriter::new(&keys, &self.items), users.iter().copied(), |item| item, progress)
+    }
+
+    /// As if there were no users whose keys start with a `prefix`.
+    pub fn without_users(&self, prefix: &[u8], progress: &Progress) -> Result<Self> {
+        let is_kept = |&user: &u32| !matches!(self.users.key(user), Key::Text(text) if text.starts_with(prefix));
+        let kept: Vec<u32> = (0..self.users.len() as u32).filter(is_kept).collect();
+        self.of_users(&kept, progress)
     }
 
     /// Adds the lists that items have by their content, and any items that only those know.

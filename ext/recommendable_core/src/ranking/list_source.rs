@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::lists::{Lists, Neighbor};
 use crate::{Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ListKind {
     /// For each item, what liking it adds to other items. Any directed lists follow, as if for as many items again, so
     /// that one fetch gets both.

@@ -15,6 +15,7 @@ use super::time::mix::Weights;
 use super::time::recency::Recency;
 use super::time::repeats::Habit;
 use super::time::timing::{Choice, Timing};
+use crate::dataset::scale::DISLIKE;
 use crate::dataset::{Dataset, History, Scale, Side, Totals};
 use crate::keys::{Key, Keys};
 use crate::lists::{Lists, Neighbor, sort_best_first};
@@ -196,6 +197,12 @@ impl Ranker {
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }
 
+    /// Asks a source for the lists that `scores` would.
+    pub(super) fn ask_for_lists(&self, history: &History, source: &dyn ListSource) -> Result<()> {
+        let recency = self.recency(self.timing.mix_for(history).recency);
+        self.assess(&self.taste(history), &recency, source).map(drop)
+    }
+
     /// The user as an item, where the algorithm takes items to be users.
     pub(super) fn own_index(&self, history: &History) -> Option<u32> {
         let user = history.user.as_ref().filter(|_| self.method.items_are_users())?;
@@ -233,7 +240,8 @@ impl Ranker {
         let weighted = history.recent().into_iter().map(|(item, score)| (item, self.scale.weight(score) as f32));
         let placed = weighted.filter(|&(_, weight)| weight != 0.0).zip(0..);
         let placed = placed.map(|((item, weight), place)| (item, weight, place));
-        let (items, weights, places) = placed.sorted_unstable_by_key(|&(item, ..)| item).multiunzip();
+        let dismissed = history.dismissed(&self.items).map(|item| (item, -DISLIKE as f32, 0));
+        let (items, weights, places) = placed.chain(dismissed).sorted_unstable_by_key(|&(item, ..)| item).multiunzip();
         Taste { user, items, weights, places: if history.has_order() { places } else { Vec::new() } }
     }
 }
