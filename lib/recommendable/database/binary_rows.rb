@@ -5,7 +5,6 @@ module Recommendable
     # Packs ratings on PostgreSQL in the core's binary format. The server spends most of a read on spelling
     # numbers, so this way rows with times cost about what text costs without them.
     class BinaryRows
-      NULL_INTEGER = "CAST('#{-(2**63)}' AS bigint)".freeze
       DATES = %i[datetime timestamp timestamptz date].freeze
 
       # Whether the format has a place for these fields. Any score does, as a float.
@@ -31,9 +30,10 @@ module Recommendable
 
       private
 
+      # A NULL key makes its whole row NULL, which is then left out of the string, but not out of the count.
       def field(sql, kind)
         case kind
-        in :integer then "int8send(COALESCE(#{sql}, #{NULL_INTEGER}))"
+        in :integer then "int8send(#{sql})"
         in :real then "float8send(COALESCE(#{sql}, 'NaN'))"
         in :second then "timestamp_send(COALESCE(CAST(#{sql} AS timestamp), '-infinity'))"
         end

@@ -1,7 +1,8 @@
 //! Rows of integer keys that a database has packed without spelling them, which takes it about half the work.
 //!
-//! Each field is eight big-endian bytes. Keys and the order are integers, of which the least is NULL. A score is a float.
-//! A time counts microseconds since 2000, and is kept to the second, since the order settles the rest.
+//! Each field is eight big-endian bytes. Keys and the order are integers, and a score is a float. A time counts
+//! microseconds since 2000, and is kept to the second, since the order settles the rest. A row with a NULL key is counted,
+//! and has no bytes.
 
 use super::batch::Shape;
 use super::builder::Rating;
@@ -14,10 +15,14 @@ const SECONDS_BEFORE_2000: i64 = 946_684_800;
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
     let width = shape.width();
     let (fields, rest) = batch.as_chunks::<8>();
-    if !rest.is_empty() || Some(fields.len()) != rows.checked_mul(width) {
+    if !rest.is_empty() || !fields.len().is_multiple_of(width) || fields.len() / width > rows {
         return Err(Error::Input(format!("a batch of {rows} rows has {} bytes, not {} a row", batch.len(), 8 * width)));
     }
 
+    let keyless = Rating { user: None, item: None, score: f64::NAN, time: None };
+    (fields.len() / width..rows).try_for_each(|_| visit(keyless))?;
+
+    let key = |field| Some(Key::Integer(i64::from_be_bytes(field)));
     let mut sorted: Vec<_> = fields.chunks_exact(width).collect();
     if shape.order {
         sorted.sort_by_key(|row| i64::from_be_bytes(row[width - 1]));
@@ -27,12 +32,6 @@ pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMu
         let time = if shape.time { time(row[2 + usize::from(shape.score)]) } else { None };
         visit(Rating { user: key(row[0]), item: key(row[1]), score, time })
     })
-}
-
-#[inline]
-fn key(field: [u8; 8]) -> Option<Key<'static>> {
-    let integer = i64::from_be_bytes(field);
-    (integer != i64::MIN).then_some(Key::Integer(integer))
 }
 
 /// The least and the greatest stand for the infinities.
@@ -49,16 +48,17 @@ mod tests {
 
     #[test]
     fn reads_rows_by_their_order_and_refuses_a_short_batch() {
-        let rows = [[7, i64::MIN, i64::MIN, 2], [-1, 8, -1, 1]];
+        let rows = [[i64::MIN, 8, i64::MIN, 2], [-1, 8, -1, 1]];
         let batch: Vec<_> = rows.as_flattened().iter().flat_map(|field| field.to_be_bytes()).collect();
         let shape = Shape { score: false, time: true, order: true };
         let mut read = Vec::new();
         let mut visit = |row: Rating| {
-            read.push((row.user.map(|key| key.to_string()), row.item.is_some(), row.time));
+            read.push((row.user.map(|key| key.to_string()), row.time));
             Ok(())
         };
-        each_rating(&batch, 2, shape, &mut visit).unwrap();
+        each_rating(&batch, 3, shape, &mut visit).unwrap();
         assert!(each_rating(&batch[1..], 2, shape, &mut visit).is_err());
-        assert_eq!(read, [(Some("-1".into()), true, Some(946_684_799.0)), (Some("7".into()), false, None)]);
+        let least = Some(i64::MIN.to_string());
+        assert_eq!(read, [(None, None), (Some("-1".into()), Some(946_684_799.0)), (least, None)]);
     }
 }

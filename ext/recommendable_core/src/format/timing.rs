@@ -23,6 +23,7 @@ pub struct StoredTiming<'a> {
     visiting_recency: f32,
     /// None if it is the same.
     visiting_trend: Option<StoredTrend<'a>>,
+    steady_trend: StoredTrend<'a>,
     repeat_share: f32,
     repeat_rates: Cow<'a, [f32]>,
     habit: Option<StoredHabit>,
@@ -41,13 +42,20 @@ struct StoredHabit {
     rate_power: f32,
     taste: f32,
     crowd: f32,
+    follows_trend: bool,
 }
 
 impl<'a> From<&'a Timing> for StoredTiming<'a> {
     fn from(timing: &'a Timing) -> Self {
         let Timing { returning, visiting, .. } = timing;
         let has_two_trends = !Arc::ptr_eq(&returning.trend, &visiting.trend);
-        let habit = |Habit { half_life, rate_power, taste, crowd }| StoredHabit { half_life, rate_power, taste, crowd };
+        let habit = |Habit { half_life, rate_power, taste, crowd, follows_trend }| StoredHabit {
+            half_life,
+            rate_power,
+            taste,
+            crowd,
+            follows_trend,
+        };
         Self {
             units_a_second: timing.clock.units_a_second,
             trending: timing.trending.iter().map(Into::into).collect(),
@@ -56,6 +64,7 @@ impl<'a> From<&'a Timing> for StoredTiming<'a> {
             returning_trend: returning.trend.as_ref().into(),
             visiting_recency: visiting.recency,
             visiting_trend: has_two_trends.then(|| visiting.trend.as_ref().into()),
+            steady_trend: timing.steady.trend.as_ref().into(),
             repeat_share: timing.repeats.share,
             repeat_rates: Cow::Borrowed(&timing.repeats.rates),
             habit: timing.habit.map(habit),
@@ -67,13 +76,20 @@ impl From<StoredTiming<'_>> for Timing {
     fn from(stored: StoredTiming<'_>) -> Self {
         let returning_trend: Arc<Trend> = stored.returning_trend.into();
         let visiting_trend = stored.visiting_trend.map_or_else(|| returning_trend.clone(), Into::into);
-        let habit = |StoredHabit { half_life, rate_power, taste, crowd }| Habit { half_life, rate_power, taste, crowd };
+        let habit = |StoredHabit { half_life, rate_power, taste, crowd, follows_trend }| Habit {
+            half_life,
+            rate_power,
+            taste,
+            crowd,
+            follows_trend,
+        };
         Self {
             clock: Clock { units_a_second: stored.units_a_second },
             trending: stored.trending.into_iter().map(Into::into).collect(),
             fills: stored.fills,
             returning: Mix::new(stored.returning_recency, returning_trend),
             visiting: Mix::new(stored.visiting_recency, visiting_trend),
+            steady: Mix::new(0.0, stored.steady_trend.into()),
             repeats: Repeats { share: stored.repeat_share, rates: stored.repeat_rates.into_owned() },
             habit: stored.habit.map(habit),
         }

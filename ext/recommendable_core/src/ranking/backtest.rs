@@ -163,7 +163,7 @@ impl Trial<'_> {
         Ok((self.menu.recipes()[winner], Some(scorecard)))
     }
 
-    /// Changes one of the habit's numbers at a time, in two rounds, and keeps each change that helps.
+    /// Changes one of the habit's fields at a time, in two rounds, and keeps each change that helps.
     fn best_habit(&self, fitted: &Fitted, users: &[Vec<Case>]) -> Result<(Option<Habit>, Option<Scorecard>)> {
         let Fitted { ranker, lists, .. } = fitted;
         let with_sums = |case| Ok((case, contenders(case, &ranker.scores(&case.history, lists)?)));

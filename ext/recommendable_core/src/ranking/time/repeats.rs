@@ -28,17 +28,20 @@ pub struct Habit {
     pub taste: f32,
     /// What the item's heat is multiplied by.
     pub crowd: f32,
+    /// Whether lift and heat are those of the mix's trend. If not, heat is all-time popularity.
+    pub follows_trend: bool,
 }
 
 impl Default for Habit {
     fn default() -> Self {
-        Self { half_life: 16.0, rate_power: 0.25, taste: 0.1, crowd: 0.1 }
+        Self { half_life: 16.0, rate_power: 0.25, taste: 0.1, crowd: 0.1, follows_trend: true }
     }
 }
 
 impl Habit {
-    /// For each of its numbers, a habit with the other values that are worth trying.
-    pub const VARIANTS: [fn(Self) -> Vec<Self>; 4] = [
+    /// For each of its fields, a habit with the other values that are worth trying.
+    pub const VARIANTS: [fn(Self) -> Vec<Self>; 5] = [
+        |habit| [true, false].map(|follows_trend| Self { follows_trend, ..habit }).to_vec(),
         |habit| [0.0, 0.03, 0.1, 0.3].map(|crowd| Self { crowd, ..habit }).to_vec(),
         |habit| [0.03, 0.1, 0.3, 1.0, 3.0].map(|taste| Self { taste, ..habit }).to_vec(),
         |habit| [0.0, 0.25, 0.5, 1.0].map(|rate_power| Self { rate_power, ..habit }).to_vec(),

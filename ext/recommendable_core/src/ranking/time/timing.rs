@@ -42,6 +42,8 @@ pub struct Timing {
     pub returning: Mix,
     /// For one in the middle of a visit.
     pub visiting: Mix,
+    /// The one with no trend, for a habit that follows none.
+    pub steady: Mix,
     pub repeats: Repeats,
     /// None if seen items are scored just as new ones are.
     pub habit: Option<Habit>,
@@ -56,20 +58,19 @@ impl Timing {
         progress: &Progress,
     ) -> Result<Self> {
         let Some(timeline) = dataset.timeline() else { return Ok(Self::default()) };
-        let wanted = [LATELY, choice.returning.half_life, choice.visiting.half_life];
+        let wanted = [LATELY, choice.returning.half_life, choice.visiting.half_life, HalfLife::Endless];
         let mut half_lives = wanted.to_vec();
         half_lives.dedup();
         let trends = Trend::fit(dataset, &half_lives, &options.scale, progress)?;
         let trends: Vec<_> = half_lives.into_iter().zip(trends.into_iter().map(Arc::new)).collect();
-        let [lately, returning, visiting] = wanted.map(|half_life| {
+        let [lately, returning, visiting, steady] = wanted.map(|half_life| {
             let (_, trend) = trends.iter().find(|(own, _)| *own == half_life).expect("fitted above");
             trend.clone()
         });
 
-        // With no half-life and no habit, nothing reads a trend.
+        // Only a habit reads the heats of a trend that never fades, so they are not kept otherwise.
         let mix = |recipe: Recipe, trend: Arc<Trend>| {
-            let is_read = trend.half_life.is_some() || choice.habit.is_some();
-            Mix::new(recipe.recency, if is_read { trend } else { Arc::default() })
+            Mix::new(recipe.recency, if trend.half_life.is_some() { trend } else { Arc::default() })
         };
         Ok(Self {
             clock: timeline.clock(),
@@ -77,6 +78,7 @@ impl Timing {
             fills: options.time.trend != Dial::Off,
             returning: mix(choice.returning, returning),
             visiting: mix(choice.visiting, visiting),
+            steady: choice.habit.map(|_| Mix::new(0.0, steady)).unwrap_or_default(),
             repeats: Repeats::fit(dataset, &options.scale, progress)?,
             habit: choice.habit,
         })
@@ -99,13 +101,14 @@ impl Timing {
         // Each of the user's own items gets its heat, whether or not the others mention it.
         let sums = mix(sums, 1.0, &own, 0.0);
         let weights = Weights { taste: habit.taste, crowd: habit.crowd };
-        mix(&self.mix_for(history).apply(&sums, weights, strangers), 1.0, &own, 1.0)
+        let trending = Some(self.mix_for(history)).filter(|mix| habit.follows_trend && mix.has_trend());
+        mix(&trending.unwrap_or(&self.steady).apply(&sums, weights, strangers), 1.0, &own, 1.0)
     }
 }
 
 impl HeapSize for Timing {
     fn heap_bytes(&self) -> usize {
-        let mixes = self.returning.heap_bytes() + self.visiting.heap_bytes();
+        let mixes = self.returning.heap_bytes() + self.visiting.heap_bytes() + self.steady.heap_bytes();
         vec_bytes(&self.trending) + mixes + vec_bytes(&self.repeats.rates)
     }
 }
