@@ -20,3 +20,20 @@ user.recommended_movies.limit(5).each do |movie|
               score: movie.recommendation_score, title: movie.title, stars: user.predicted_rating(movie))
   puts format("         %<share>.3f of that because of %<title>s", share:, title: reason.title) if reason
 end
+
+def show(heading, movies)
+  puts "\n#{heading}"
+  movies.each do |movie|
+    puts format("  %<score>.3f  %<title>s", score: movie.recommendation_score, title: movie.title)
+  end
+end
+
+# Two films that have little to do with each other, so that it shows which one a list follows.
+first = popular.first
+other = popular.where.not(id: [first.id, *first.similar_movies.limit(15).ids]).first
+[[first, other], [other, first]].each do |visit|
+  show "For a visitor who opens #{visit.map(&:title).join(", and then ")}",
+       Movie.recommended_for(visit).limit(3)
+end
+
+show "Trending", Movie.trending_items.limit(5)

@@ -34,8 +34,9 @@ class TimeSuite
     GOALS.each do |goal|
       own = counted_twice(goal)
       timeless = protocol(goal).evaluate(**WITHOUT_TIME)
-      row goal, goal.figure, *rounded(*[own, timeless, own.trending, own.baseline].map { _1[goal.figure] }),
-          rounded(own.coverage, timeless.coverage).join(", "), target(goal.to_s, own[goal.figure], least: goal.least, unit: "")
+      compared = [own, timeless, own.trending, own.baseline].map { _1[goal.figure] }
+      row goal, goal.figure, *rounded(*compared), rounded(own.coverage, timeless.coverage).join(", "),
+          target(goal.to_s, own[goal.figure], least: goal.least, unit: "")
     end
   end
 
@@ -85,11 +86,8 @@ class TimeSuite
 
   def protocol(goal)
     events = Harness.once([:events, goal.data]) do
-      rows(events_file(goal)).map do |row|
-        row.map do
-          Integer(_1)
-        end
-      end.sort_by.with_index { |event, line| [event.last, line] }
+      numbers = rows(events_file(goal)).map { |row| row.map { Integer(_1) } }
+      numbers.sort_by.with_index { |event, line| [event.last, line] }
     end
     Protocol.new(goal.protocol, events)
   end

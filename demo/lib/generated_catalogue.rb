@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
-# Made-up films, rated by made-up viewers who each favor a genre and a series within it.
+# Made-up films, rated by made-up viewers who each favor a genre and a series within it. They watch
+# a series in order, and westerns have lately come into fashion.
 class GeneratedCatalogue
   SERIES = {
     "sci-fi" => ["Orbit of Glass", "The Ninth Colony", "Signal from Vega"],
@@ -10,7 +11,8 @@ class GeneratedCatalogue
     "romance" => ["Letters from Lisbon", "Two Tickets North", "A Winter Bakery"]
   }.freeze
   SEQUELS = ["", " II", " III", ": The Beginning"].freeze
-  VIEWERS = 400
+  VIEWERS = 1500
+  FASHIONABLE = "western"
 
   Film = Struct.new(:id, :genre, :series, :title)
 
@@ -24,19 +26,27 @@ class GeneratedCatalogue
 
   def movies = @films.map { |film| { id: film.id, title: "#{film.title} (#{film.genre})" } }
 
-  def ratings
-    (1..VIEWERS).flat_map do |user_id|
-      favorite = @films.sample(random: @random)
-      @films.filter_map do |film|
-        given = stars(film, favorite)
-        { user_id:, movie_id: film.id, stars: given } if given
-      end
-    end
-  end
+  def ratings = @ratings ||= (1..VIEWERS).flat_map { |user_id| ratings_of(user_id) }
 
   def to_s = "a generated catalogue: the titles and ratings are made up"
 
   private
+
+  def ratings_of(user_id)
+    favorite = @films.sample(random: @random)
+    @films.group_by(&:series).values.flat_map do |films|
+      evening = evening_for(films.first.genre)
+      films.each_with_index.filter_map do |film, part|
+        given = stars(film, favorite)
+        { user_id:, movie_id: film.id, stars: given, created_at: evening + (part * 15).minutes } if given
+      end
+    end
+  end
+
+  def evening_for(genre)
+    days_ago = genre == FASHIONABLE && @random.rand < 0.3 ? 1..45 : 1..365
+    @random.rand(days_ago).days.ago.change(hour: 19)
+  end
 
   def stars(film, favorite)
     closeness = %i[genre series].count { |trait| film[trait] == favorite[trait] }

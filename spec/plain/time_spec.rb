@@ -122,7 +122,7 @@ RSpec.describe "Time in plain Ruby" do
     it "weighs visits by how many ago they were, and items by how often anyone repeats them" do
       picks = [[1, :tea, 1], [1, :tea, 1], [1, :jam, 1], [1, :tea, 2], [1, :egg, 3], [2, :egg, 1]]
       ago = [0, 1, 2].map { 2**(-_1 / 16.0) }
-      rate = ->(repeats, picks) { ((repeats + 2.0) / ((picks + 10) * 0.2))**0.25 }
+      rate = ->(repeats, all) { ((repeats + 2.0) / ((all + 10) * 0.2))**0.25 }
       expected = { tea: (ago[1] + ago[2]) * rate[1, 2], egg: ago[0] * rate[0, 2], jam: ago[2] * rate[0, 1] }
       expect(fit(picks).repeat_items(1)).to list(expected.transform_values { _1 / (1 + ago.sum) })
     end

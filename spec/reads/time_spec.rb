@@ -169,7 +169,7 @@ RSpec.describe "Time in Rails" do
       shop Planted.trend, build: :recommendations, trend: 14.days
       first = Recommendable.recompute.first
       expect(status).to include("rising items are lifted (a pick counts half after 14 days)")
-        .and match(/backtest of returning users, on \d+ users: nDCG@10 0\.\d+, against .* for trending and .* for popular/)
+        .and match(/backtest of returning users, on \d+ users: nDCG@10 0\.\d+, against .* trending .* popular/)
 
       earlier = Array.new(30) { { built_at: _1.to_s } }
       store.builds.update({ token: first.token }, details: first.details.merge(backtests: earlier).to_json)

@@ -52,9 +52,9 @@ module Recommendable
       def verdict
         return unless @figures.baseline
 
-        verdict = "The recommendations do #{comparison(@figures.baseline)} showing everyone the most popular items"
-        verdict += ", and #{comparison(@figures.trending)} the trending ones" if @figures.trending
-        verdict += "."
+        comparisons = ["#{comparison(@figures.baseline)} showing everyone the most popular items"]
+        comparisons << "#{comparison(@figures.trending)} the trending ones" if @figures.trending
+        verdict = "The recommendations do #{comparisons.join(", and ")}."
         return verdict unless @figures.rmse
 
         "#{verdict} For RMSE and MAE lower is better, and the baseline always guesses the average."

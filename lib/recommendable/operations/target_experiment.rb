@@ -51,8 +51,8 @@ module Recommendable
       # A serial key can say where to cut. A build learns nothing from it, so neither may the experiment.
       def on_keys(settings)
         dataset = @target.source.dataset(timed: :by_key)
-        yield Fitting::Experiment.new(dataset, settings.with(recency: false, trend: false, repeats: false),
-                                      @protocol)
+        timeless = settings.with(recency: false, trend: false, repeats: false)
+        yield Fitting::Experiment.new(dataset, timeless, @protocol)
       ensure
         dataset&.release
       end

@@ -4,8 +4,10 @@ module Recommendable
   module Operations
     # What a build's recommendations make of time, and how they did on its newest ratings, in plain words.
     class TimeSummary
-      CASES = { returning: "returning users", visiting: "visits in progress",
-                repeats: "lists with seen items" }.freeze
+      CASES = {
+        returning: "returning users", visiting: "visits in progress", repeats: "lists with seen items"
+      }.freeze
+      DEGREES = { 0.3 => "a little more", 0.7 => "more", Float::INFINITY => "far more" }.freeze
       SPANS = { "day" => 86_400, "hour" => 3600, "minute" => 60, "second" => 1 }.freeze
 
       def initialize(build)
@@ -34,11 +36,10 @@ module Recommendable
       def mix(mix) = "#{recency(mix[:recency])}, and #{trend(mix)}"
 
       def recency(strength)
-        return "the order of their ratings plays no part" if strength.zero?
+        return "order plays no part" if strength.zero?
 
-        degree = { ..0.3 => "a little more", ..0.7 => "more" }.find { |range, _words| range.cover?(strength) }
-        format("newer ratings count %<degree>s (recency: %<strength>g)", degree: degree&.last || "far more",
-                                                                         strength:)
+        degree = DEGREES.find { |most, _words| strength <= most }.last
+        "newer ratings count #{degree} (recency: #{format("%g", strength)})"
       end
 
       def trend(mix)
@@ -56,21 +57,23 @@ module Recommendable
       end
 
       def repeats
-        share, ranked = @time[:repeats].values_at(:share, :ranked)
-        "#{(share * 100).round}% of picks are repeats, so include_seen: ranks a user's own items by habit" if ranked
+        return unless @time.dig(:repeats, :ranked)
+
+        percent = (@time.dig(:repeats, :share) * 100).round
+        "#{percent}% of picks are repeats, so include_seen: ranks a user's own items by habit"
       end
 
       def backtest
-        return ["no backtest: too few users came back among the newest ratings, or nothing was left to try"] if untested?
-
-        @time[:backtest].map do |name, figures|
-          scores = format("%<ndcg>.4f, against %<timeless>.4f without time, " \
-                          "%<trending>.4f for trending and %<popular>.4f for popular items", figures)
-          "backtest of #{CASES.fetch(name)}, on #{Wording.count(figures[:users], "user")}: nDCG@10 #{scores}"
+        lines = @time[:backtest].map do |name, figures|
+          "backtest of #{CASES.fetch(name)}, on #{Wording.count(figures[:users], "user")}: #{scores(figures)}"
         end
+        lines.presence || ["no backtest: too few users came back lately, or there was nothing to try"]
       end
 
-      def untested? = @time[:backtest].empty?
+      def scores(figures)
+        format("nDCG@10 %<ndcg>.4f, against %<timeless>.4f without time, " \
+               "%<trending>.4f for trending and %<popular>.4f for popular items", figures)
+      end
     end
   end
 end

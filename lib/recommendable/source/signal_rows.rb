@@ -80,7 +80,8 @@ module Recommendable
 
       # The logarithm is that of a pair's whole sum, and each of its hours has an equal share.
       def share_of_logarithm(sum)
-        pair = "OVER (PARTITION BY #{@adapter.compile(@rows.user.node)}, #{@adapter.compile(@rows.item.node)})"
+        keys = [@rows.user, @rows.item].map { |key| @adapter.compile(key.node) }
+        pair = "OVER (PARTITION BY #{keys.join(", ")})"
         whole = "SUM(#{sum}) #{pair}"
         "LN(CASE WHEN #{whole} <= 0 THEN 1 ELSE 1 + #{whole} END) / COUNT(*) #{pair}"
       end

@@ -85,7 +85,7 @@ module Recommendable
         scale&.merge(kind: scale[:kind].to_sym)
       end
 
-      # What its recommendations make of time, and how that did on the newest ratings. It is nil without times.
+      # What its recommendations make of time, and how that did. It is nil without times.
       def time = details[:time]
 
       # Those figures for this build and the ones before it, oldest first.

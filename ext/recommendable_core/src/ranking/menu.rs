@@ -9,7 +9,7 @@ use super::time::timing::LATELY;
 use super::time::trend::HalfLife;
 
 const RECENCIES: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
-const HALF_LIVES: [HalfLife; 3] = [HalfLife::Endless, HalfLife::Relative(0.1), LATELY];
+const HALF_LIVES: [HalfLife; 4] = [HalfLife::Endless, HalfLife::Relative(0.25), HalfLife::Relative(0.1), LATELY];
 
 /// Each recency with each half-life. The first of both is always that of no time at all, to compare with.
 pub struct Menu {
