@@ -17,10 +17,10 @@ module Recommendable
       end
 
       # Yields each user's id, their list, and how many of their held-out events the model was shown.
-      def run(settings, opinions: settings.opinions?, &block)
+      def run(settings, opinions: settings.opinions?, &on_list)
         everyone = settings.with(prototypes: nil) if settings.prototypes
         own = figures(settings, opinions:, with_lists: block_given?)
-        own.delete(:lists)&.each(&block)
+        own.delete(:lists)&.each { |answer| on_list.call(*answer) }
 
         Figures.new(
           **own,
