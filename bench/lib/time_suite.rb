@@ -18,11 +18,12 @@ class TimeSuite
     Goal.new("ta-feng", "last basket", :recall, 0.153)
   ].freeze
   WITHOUT_TIME = { recency: false, trend: false, repeats: false }.freeze
-  COSTED_SHAPES = %w[1m 10m 20m shop netflix].freeze
+  COSTED_SHAPES = %w[1m 20m shop netflix].freeze
 
   def run(names)
     validation if names.include?("validation")
     %w[next shuffled].each { send(:"#{_1}_items") if names.empty? || names.include?(_1) }
+    reading if names.empty? || names.include?("reading")
     costs(names.empty? ? COSTED_SHAPES : names & COSTED_SHAPES)
   end
 
@@ -67,6 +68,15 @@ class TimeSuite
       abort "#{goal}: #{name} is #{own[name]}, but #{figure} by an independent count" if (own[name] - figure).abs > 1e-9
     end
     own
+  end
+
+  def reading
+    table "Reading 1m from a database", "database", "with times", "without", "without, as text", "of that"
+    DATABASES.each_key do |database|
+      load_database(database, "1m")
+      timed, untimed, as_text = ours(:timed_read).values_at(:timed, :untimed, :as_text).map { _1[:seconds] }
+      row database, time(timed), time(untimed), time(as_text), times(timed / as_text)
+    end
   end
 
   def costs(shapes)
