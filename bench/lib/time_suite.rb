@@ -18,11 +18,12 @@ class TimeSuite
     Goal.new("ta-feng", "last basket", :recall, 0.153)
   ].freeze
   WITHOUT_TIME = { recency: false, trend: false, repeats: false }.freeze
-  COSTED_SHAPES = %w[1m 10m 20m shop netflix].freeze
+  COSTED_SHAPES = %w[1m 20m shop netflix].freeze
 
   def run(names)
     validation if names.include?("validation")
     %w[next shuffled].each { send(:"#{_1}_items") if names.empty? || names.include?(_1) }
+    reading if names.empty? || names.include?("reading")
     costs(names.empty? ? COSTED_SHAPES : names & COSTED_SHAPES)
   end
 
@@ -34,8 +35,9 @@ class TimeSuite
     GOALS.each do |goal|
       own = counted_twice(goal)
       timeless = protocol(goal).evaluate(**WITHOUT_TIME)
-      row goal, goal.figure, *rounded(*[own, timeless, own.trending, own.baseline].map { _1[goal.figure] }),
-          rounded(own.coverage, timeless.coverage).join(", "), target(goal.to_s, own[goal.figure], least: goal.least, unit: "")
+      compared = [own, timeless, own.trending, own.baseline].map { _1[goal.figure] }
+      row goal, goal.figure, *rounded(*compared), rounded(own.coverage, timeless.coverage).join(", "),
+          target(goal.to_s, own[goal.figure], least: goal.least, unit: "")
     end
   end
 
@@ -68,6 +70,15 @@ class TimeSuite
     own
   end
 
+  def reading
+    table "Reading 1m from a database", "database", "with times", "without", "without, as text", "of that"
+    DATABASES.each_key do |database|
+      load_database(database, "1m")
+      timed, untimed, as_text = ours(:timed_read).values_at(:timed, :untimed, :as_text).map { _1[:seconds] }
+      row database, time(timed), time(untimed), time(as_text), times(timed / as_text)
+    end
+  end
+
   def costs(shapes)
     return if shapes.empty?
 
@@ -85,7 +96,8 @@ class TimeSuite
 
   def protocol(goal)
     events = Harness.once([:events, goal.data]) do
-      rows(events_file(goal)).map { |row| row.map { Integer(_1) } }.sort_by.with_index { |event, line| [event.last, line] }
+      numbers = rows(events_file(goal)).map { |row| row.map { Integer(_1) } }
+      numbers.sort_by.with_index { |event, line| [event.last, line] }
     end
     Protocol.new(goal.protocol, events)
   end

@@ -14,6 +14,7 @@ mod counted;
 mod fit;
 mod list_source;
 mod many;
+mod menu;
 mod method;
 mod options;
 mod ranker;

@@ -20,7 +20,7 @@ module Recommendable
       def run(settings, opinions: settings.opinions?, &on_list)
         everyone = settings.with(prototypes: nil) if settings.prototypes
         own = figures(settings, opinions:, with_lists: block_given?)
-        own.delete(:lists)&.each(&on_list)
+        own.delete(:lists)&.each { |answer| on_list.call(*answer) }
 
         Figures.new(
           **own,

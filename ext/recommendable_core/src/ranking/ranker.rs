@@ -192,7 +192,7 @@ impl Ranker {
         }
 
         let shares = taste.items.iter().zip(shares).filter(|&(_, share)| share != 0.0);
-        let mut shares: Vec<_> = shares.map(|(&own, share)| Neighbor::new(own, mix.trend.lift(item) * share)).collect();
+        let mut shares: Vec<_> = shares.map(|(&own, share)| Neighbor::new(own, mix.lift(item) * share)).collect();
         sort_best_first(&mut shares);
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }
