@@ -40,7 +40,8 @@ module Recommendable
     by_metric = ->(values) { [nil, :weighted_pearson].include?(values[:metric]) ? 10 : 0 }
     by_engine = ->(values) { values[:engine] == :sql ? :item_knn : :ridge }
 
-    column = { "a column's name" => [String, Symbol] }
+    position = ->(number) { number.is_a?(Integer) && number.between?(0, 1_000_000) }
+    column = { "a column's name" => [String, Symbol], "its position from 0" => position }
     records = { "a relation, records or ids" => Object }
     seed = option(0..(2**63), 1)
 
@@ -121,7 +122,9 @@ module Recommendable
         score: option(column.merge("false" => false)),
         timestamp: option(column.merge("false" => false)),
         decimal: option(%w[. ,]),
-        header: option(Rule::BOOLEAN)
+        header: option(Rule::BOOLEAN),
+        encoding: option({ "an encoding or its name" => [Encoding, String] }),
+        time_format: option({ "a format such as \"%d/%m/%Y\"" => String })
       },
       request: {
         among: option(records),

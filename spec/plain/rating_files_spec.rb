@@ -25,11 +25,12 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "UTF-16" => "\uFEFFuser\titem\tscore\n1\t10\t4.5\n1\t20\t3\n2\t10\t1\n2\t30\t5\n".encode("UTF-16LE"),
     "a title" => "Ratings 2024,,\nExported by us\n\nuser,item,score\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
     "other case and order" => "ID,Stars,Book ID,Note,USER_ID\n1,4.5,10,,1\n2,3,20,\"a, b\",1\n3,1,10,,2\n4,5,30,,2\n",
-    "unknown names" => "kunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
     "ids saved as floats, or with a stray space" => "user,item,score\n1,10.0,4.5\n1 ,20.0,3\n2,10.0,1\n2,30.0,5\n",
-    "an index from pandas" => ",0,1,2\n0,1,10,4.5\n1,1,20,3\n2,2,10,1\n3,2,30,5\n",
-    "an index from R" => %("","V1","V2","V3"\n"1",1,10,4.5\n"2",1,20,3\n"3",2,10,1\n"4",2,30,5\n),
-    "a dated title above unknown names" => "Exported, 2024\nkunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
+    "an index from pandas" => ",user,item,score\n0,1,10,4.5\n1,1,20,3\n2,2,10,1\n3,2,30,5\n",
+    "a last column with no name" => "user,item,rating,\n1,10,4.5,1\n1,20,3,1\n2,10,1,1\n2,30,5,1\n",
+    "one unknown id beside a known one" => "recipe_id,user_id,rating\n10,1,4.5\n20,1,3\n10,2,1\n30,2,5\n",
+    "RecBole's names" =>
+      "item_id:token\tuser_id:token\trating:float\n10\t1\t4.5\n20\t1\t3\n10\t2\t1\n30\t2\t5\n",
     "runs of spaces" => " 1  10  4.5\n 1  20  3\n 2  10  1\n 2  30  5\n",
     "bars and decimal commas" => "1|10|4,5\n1|20|3,0\n2|10|1,0\n2|30|5,0\n",
     "joined files" => "\uFEFFuser,item,score\n1,10,4.5\n1,20,3\n\uFEFFuser,item,score\n2,10,1\n2,30,5\n",
@@ -48,6 +49,73 @@ RSpec.describe Recommendable::Dataset, ".read" do
     it("loses no row of #{text[0, 24].inspect}") { expect(read(text).counts).to include(rows: 4, null_key: 0) }
   end
 
+  {
+    "unknown names" => [
+      "Exported, 2024\nkunde,buch,note\n1,10,4.5\n1,20,3\n2,10,1\n2,30,5\n",
+      { user: "kunde", item: :buch, score: "Note" }
+    ],
+    "two unknown ids" =>
+      ["recipe_id,reviewer_id,rating\n10,1,4.5\n20,1,3\n10,2,1\n30,2,5\n", { user: "reviewer_id" }],
+    "the item first" => ["10,1,4.5\n20,1,3\n10,2,1\n30,2,5\n", { user: 1, item: 0 }],
+    "times before scores" =>
+      ["1,10,881250949,4.5\n1,20,881250949,3\n2,10,881250949,1\n2,30,881250949,5\n", { timestamp: 2, score: 3 }],
+    "numbered columns from pandas" =>
+      [",0,1,2\n0,1,10,4.5\n1,1,20,3\n2,2,10,1\n3,2,30,5\n", { header: true, user: 1, item: 2, score: 3 }],
+    "an index from R" => [
+      %("","V1","V2","V3"\n"1",1,10,4.5\n"2",1,20,3\n"3",2,10,1\n"4",2,30,5\n), { user: "V1", item: "V2", score: "V3" }
+    ]
+  }.each do |form, (text, options)|
+    it("reads #{form} as it is told") { expect(lists(read(text, **options))).to eq(clean) }
+
+    # Nothing in such a file shows that it is not in the usual order.
+    next if form == "the item first"
+
+    it("asks about #{form}") { expect { read(text) }.to raise_error(Recommendable::InputError, /user:|score: 2/) }
+  end
+
+  it "takes no times for scores" do
+    recbole = read("user_id:token\titem_id:token\ttimestamp:float\n1\t10\t881250949\n1\t20\t881250950\n")
+    told = read("1,10,881250949\n1,20,881250950\n", timestamp: 2)
+    [recbole, told].each do |dataset|
+      expect(dataset.feedback).to eq(:implicit)
+      expect(dataset.split(split: :time, holdout: 0.5).map(&:size)).to eq([1, 1])
+    end
+  end
+
+  [
+    "userId,10,11,12\n1,5,3,4\n2,,3,1\n", "userId,10,11\n1,5,3\n", ",10,11\nann,5,3\n",
+    "user,Dune,Emma,Ulysses\nann,5,3,4\nbob,1,2,3\n", "0 10 11 12\n", "0 10\n1 10 11 12 13\n2 11 12\n",
+    "0\t10 11 12\n1\t10 12 13\n", "0\t10,11,12\n1\t10,12,13\n", "user,items\n0,\"[10, 11]\"\n1,[12]\n"
+  ].each do |text|
+    it "refuses the many items a line of #{text[0, 30].inspect}" do
+      expect { read(text) }.to raise_error(Recommendable::InputError, /a pivot table or a list for each user/)
+    end
+  end
+
+  it "reads another encoding, given its name or the Encoding" do
+    ["latin1", Encoding::ISO_8859_1].each do |encoding|
+      expect(lists(read("2;8475560806\xBA;6\n2;x;6\n", encoding:)).keys).to eq(%w[8475560806º x])
+    end
+    expect { read("1,a\xBA,6\n", encoding: "utf-8") }.to raise_error(Recommendable::InputError, /not in that encoding/)
+    expect { read("1,2\n", encoding: "runes") }.to raise_error(Recommendable::InputError, /"runes" is unknown/)
+  end
+
+  # The rating of 4.5 is the later one, and comes first.
+  {
+    ["2024-02-01 10:00:00 +0100", "2024-02-01 11:30:00 +0300"] => {},
+    ["2024-02-01 10:00:00 UTC", "2024-02-01T09:59:59.5Z"] => {},
+    ["2024/02/03", "2024/01/15"] => {},
+    ["3 Feb 2024", "15 Jan 2024"] => {},
+    ["Feb 3, 2024 1:00 PM", "Sat, 03 Feb 2024 12:00:00 GMT"] => {},
+    %w[2024-01-15 1705276799] => {},
+    ["01/02/2024", "02/01/2024"] => { time_format: "%d/%m/%Y" }
+  }.each do |(later, earlier), options|
+    it "puts #{later} after #{earlier}" do
+      text = %(user,item,score,date\n1,10,4.5,"#{later}"\n1,10,2,"#{earlier}"\n1,20,3,\n2,10,1,\n2,30,5,\n)
+      expect(lists(read(text, **options))).to eq(clean)
+    end
+  end
+
   it "takes no row number, other id or time for a score" do
     ["order_id,user_id,product_id", "Unnamed: 0,user,item", "purchased_at,user_id,item_id"].each do |header|
       expect(read("#{header}\n7,1,2\n").feedback).to eq(:implicit)
@@ -55,7 +123,7 @@ RSpec.describe Recommendable::Dataset, ".read" do
   end
 
   it "takes the caller's word on a header" do
-    expect([true, false].map { read("user,title\nann,dune\n", header: _1).size }).to eq([1, 2])
+    expect([true, false].map { read("user,title\nann,dune\n", header: _1, item: 1).size }).to eq([1, 2])
   end
 
   it "reads a pipe once" do
@@ -111,7 +179,11 @@ RSpec.describe Recommendable::Dataset, ".read" do
     "user,item,score\n1,10,4,5\n" => "ratings.csv:2: expected 3 fields, found 4",
     "1;10;1.234\n" => /ratings.csv:1: the score "1.234" could have decimals or thousands/,
     "user,item\n1,\"a\n2,b\n" => /ratings.csv:2: .* Is a quote left open\?/,
-    "1,caf\xE9,5\n" => /ratings.csv:1: the id .* is not UTF-8/,
+    "1,caf\xE9,5\n" => /ratings.csv:1: the id .* is not UTF-8. .* encoding:/,
+    "1,10,881250949\n" => /the scores look like times. If they are, pass timestamp: 2/,
+    "user,item,date\n1,2,monday\n" => /ratings.csv:2: "monday" is neither .* time_format:/,
+    "user,track,artist\n1,2,3\n" => /cannot tell which of user, track, artist/,
+    "7,1,10,5,881250949\n7,1,11,5,881250949\n" => /cannot tell which of the 5 columns/,
     "user,item,price,region\n1,2,3,4\n" => /cannot tell which of user, item, price, region hold the ratings/,
     "1,2,3,01/02/2024\n1,2,4,02/01/2024\n" => %r{ratings.csv:1: "01/02/2024" is neither a number nor a date},
     "user,item,price\n1,2,3\n" => /cannot tell which of user, item, price/,

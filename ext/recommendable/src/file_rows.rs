@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use magnus::{Error, RHash, RModule, Ruby, TypedData, function, method, prelude::*};
-use recommendable_core::files::{self, Names};
+use magnus::{Error, Integer, RHash, RModule, Ruby, TypedData, Value, function, method, prelude::*};
+use recommendable_core::files::{self, Choice, Columns};
 
 use crate::dataset::Dataset;
 use crate::helpers::background;
@@ -29,14 +29,16 @@ report_size!(FileRows);
 impl FileRows {
     fn read(ruby: &Ruby, paths: Vec<PathBuf>, options: RHash) -> Result<Self, Error> {
         let options = Options::new(ruby, options);
-        let names = Names {
-            user: options.get("user")?,
-            item: options.get("item")?,
-            score: options.get("score")?,
-            time: options.get("timestamp")?,
+        let columns = Columns {
+            user: choice(options.get("user")?)?,
+            item: choice(options.get("item")?)?,
+            score: choice(options.get("score")?)?,
+            time: choice(options.get("timestamp")?)?,
         };
         let settings = files::Options {
-            names,
+            columns,
+            encoding: options.get("encoding")?,
+            time_format: options.get("time_format")?,
             header: options.get("header")?,
             decimal: options.get::<Option<char>>("decimal")?.map(|mark| mark as u8),
             memory_limit: options.memory_limit()?,
@@ -54,5 +56,17 @@ impl FileRows {
         let rows = this.held.take(ruby)?;
         let duplicates = options.variant("duplicates")?;
         background::run(&options, move |progress| rows.finish(duplicates, progress)).map(Dataset::from)
+    }
+}
+
+/// From nil, false, a position or a name.
+fn choice(column: Option<Value>) -> Result<Choice, Error> {
+    match column {
+        None => Ok(Choice::Usual),
+        Some(column) if !column.to_bool() => Ok(Choice::Absent),
+        Some(column) => match Integer::from_value(column) {
+            Some(position) => position.to_usize().map(Choice::Position),
+            None => column.funcall("to_s", ()).map(Choice::Named),
+        },
     }
 }

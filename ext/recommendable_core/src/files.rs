@@ -1,4 +1,6 @@
 //! Ratings in text files: delimited, MovieLens's or the Netflix Prize's, gzipped or not.
+//!
+//! Where a file could mean two things, the error says which option settles it.
 
 mod header;
 mod layout;
@@ -7,5 +9,5 @@ mod reader;
 mod roles;
 mod values;
 
-pub use options::{Names, Options};
+pub use options::{Choice, Columns, Options};
 pub use reader::FileRows;

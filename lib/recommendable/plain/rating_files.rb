@@ -3,7 +3,6 @@
 module Recommendable
   # The files that a Dataset is read from, and what the caller has said about their layout.
   class RatingFiles
-    COLUMNS = %i[user item score timestamp].freeze
     PATH = { "a path" => /\A[^\0]+\z/ }.freeze
 
     def initialize(paths, layout)
@@ -13,15 +12,11 @@ module Recommendable
 
     def read
       files = @paths.flat_map { |path| files_at(path) }
-      Native::FileRows.read(files, { **@layout, **column_names, **Recommendable.config.to_native })
+      encoding = @layout[:encoding]&.to_s
+      Native::FileRows.read(files, { **@layout, encoding:, **Recommendable.config.to_native })
     end
 
     private
-
-    # The core takes an empty name for "no such column".
-    def column_names
-      @layout.slice(*COLUMNS).transform_values { |name| name == false ? "" : name&.to_s }
-    end
 
     def files_at(path)
       path = path.to_path if path.respond_to?(:to_path)

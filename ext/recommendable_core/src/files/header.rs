@@ -1,61 +1,68 @@
-//! Which of a file's first rows, if any, names its columns. Rows above that one are a title.
+//! Which of a file's first rows, if any, names its columns, and whether the others hold one rating each.
 
 use itertools::Itertools;
 
-use super::options::Names;
-use super::roles::known_names;
-use super::values::{is_null, looks_numeric};
+use super::options::{Choice, Options};
+use super::roles::{self, ADVICE};
+use super::values::{looks_like_time, looks_numeric};
 use crate::{Error, Result};
 
 pub type Row<'a> = Vec<&'a [u8]>;
 
-/// `expected` is the caller's word on whether there is a header.
-pub fn find(rows: &[Row], names: &Names, expected: Option<bool>) -> Result<Option<usize>> {
-    // A title has fewer fields than most rows.
-    let counts = rows.iter().map(|row| filled(row)).filter(|&count| count > 1).counts();
-    let usual = counts.into_iter().max_by_key(|&(count, rows)| (rows, count)).map_or(2, |(count, _)| count);
-    let Some(first) = rows.iter().position(|row| filled(row) >= usual || is_above_an_index(row, usual)) else {
-        return Ok(None);
-    };
-    let row = &rows[first];
-    let below = &rows[first + 1..];
+/// Narrower rows above a header are a title.
+pub fn find(rows: &[Row], options: &Options) -> Result<Option<usize>> {
+    let named = rows.iter().position(|row| roles::is_header(row, &options.columns));
+    let named = named.filter(|&header| rows[..header].iter().all(|title| extent(title) < extent(&rows[header])));
+    if named.is_some() && options.header != Some(false) {
+        return Ok(named);
+    }
+    let Some(first) = rows.iter().position(|row| extent(row) > 1) else { return Ok(None) };
+    let top = &rows[first];
+    let below = rows[first..].iter().filter(|&row| extent(row) > 1 && row != top).collect_vec();
+    if options.columns.item == Choice::Usual && has_many_items_a_row(top, &below) {
+        let layout = "this looks like a pivot table or a list for each user, and a line has to hold one rating";
+        return Err(Error::Input(format!("{layout}. If each does: {ADVICE}")));
+    }
 
-    if expected == Some(false) {
-        Ok(None)
-    } else if let Some(named) = rows[..=first].iter().position(|row| is_named(row, names)) {
-        Ok(Some(named))
-    } else if expected == Some(true) || is_above_an_index(row, usual) || is_words_above_numbers(row, below) {
-        Ok(Some(first))
-    } else if known_names(row, names) > 0 && !row.iter().any(|field| looks_numeric(field) || is_null(field)) {
-        let row = row.iter().map(|field| String::from_utf8_lossy(field)).join(", ");
-        Err(Error::Input(format!("cannot tell whether \"{row}\" is a header. Pass header: true or header: false")))
-    } else {
-        Ok(None)
+    // The name of a column is no number, and is not among the column's values.
+    let is_value = |(column, field)| below.iter().any(|row| row.get(column) == Some(field));
+    match options.header {
+        Some(given) => Ok(given.then_some(first)),
+        None if top.iter().any(|field| looks_numeric(field)) || top.iter().enumerate().any(is_value) => Ok(None),
+        None => {
+            let top = roles::listed(top);
+            Err(Error::Input(format!(
+                "cannot tell whether \"{top}\" is a header. Pass header: true or false. {ADVICE}"
+            )))
+        }
     }
 }
 
-pub fn is_named(row: &[&[u8]], names: &Names) -> bool {
-    let ids = row.iter().filter(|name| name.trim_ascii().to_ascii_lowercase().ends_with(b"_id")).count();
-    (known_names(row, names) > 1 || ids > 1) && !row.iter().any(|field| looks_numeric(field))
-}
-
-fn is_words_above_numbers(row: &[&[u8]], below: &[Row]) -> bool {
-    let has_numbers = |column: usize| {
-        let mut values = below.iter().filter_map(|row| row.get(column)).filter(|field| !is_null(field)).peekable();
-        values.peek().is_some_and(|field| looks_numeric(field))
-            && 2 * values.clone().filter(|field| looks_numeric(field)).count() > values.count()
+fn has_many_items_a_row(top: &Row, below: &[&Row]) -> bool {
+    let rows = || below.iter().copied().chain([top]);
+    let ids_on_top = top.len() > 2 && !looks_numeric(top[0]) && top[1..].iter().all(|field| looks_numeric(field));
+    let has_corner = top[0].is_empty() || roles::is_known(top[0]) || mostly(below, 0, looks_numeric);
+    let is_long = rows().any(|row| extent(row) > 3) && !mostly(rows(), 3, looks_like_time);
+    let is_list = |field: &[u8]| {
+        let mut parts = field.split(|byte| b" \t,;|[]".contains(byte)).filter(|part| !part.is_empty());
+        parts.clone().count() > 1 && parts.all(looks_numeric)
     };
-    !row.iter().any(|field| looks_numeric(field))
-        && (0..row.len()).any(|column| !is_null(row[column]) && has_numbers(column))
+    let has_lists = rows().any(|row| is_list(row[0]) || is_list(row[1]));
+    rows().map(|row| row[0]).all_unique() && (ids_on_top && has_corner || is_long || has_lists)
 }
 
-/// R and pandas number the rows in a first column with no name, and pandas may number the other columns too.
-fn is_above_an_index(row: &[&[u8]], usual: usize) -> bool {
-    let [b"", others @ ..] = row else { return false };
-    let numbered = others.iter().enumerate().all(|(column, name)| *name == column.to_string().as_bytes());
-    others.len() > 1 && filled(others) + 1 == usual && (numbered || !others.iter().any(|name| looks_numeric(name)))
+/// Whether most of the values in a column pass a `test`.
+pub fn mostly<'a, R: AsRef<[&'a [u8]]>>(
+    rows: impl IntoIterator<Item = R>,
+    column: usize,
+    test: fn(&[u8]) -> bool,
+) -> bool {
+    let values = rows.into_iter().filter_map(|row| row.as_ref().get(column).copied());
+    let results = values.filter(|value| !value.trim_ascii().is_empty()).counts_by(test);
+    results.get(&true) > results.get(&false)
 }
 
-pub fn filled(row: &[&[u8]]) -> usize {
-    row.iter().filter(|field| !field.trim_ascii().is_empty()).count()
+/// The number of fields, less the empty ones with which spreadsheets pad a row.
+pub fn extent(row: &[&[u8]]) -> usize {
+    row.iter().rposition(|field| !field.trim_ascii().is_empty()).map_or(0, |last| last + 1)
 }

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::io::Read;
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use itertools::Itertools;
 
-use super::header::{self, Row, filled};
-use super::options::{Names, Options};
-use super::roles::ColumnRoles;
-use super::values::looks_numeric;
+use super::header::{self, Row, extent, mostly};
+use super::options::{Choice, Columns, Options};
+use super::roles::{self, Roles};
+use super::values::{looks_like_time, looks_numeric};
 use crate::{Error, Result};
 
 /// A colon stands for MovieLens's `::`. Other things being equal, the earliest wins.
@@ -18,7 +19,7 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Layout {
     pub delimiter: Delimiter,
-    pub columns: ColumnRoles,
+    pub roles: Roles,
     /// The number of records before the first rating.
     pub preamble: usize,
     header: Option<ByteRecord>,
@@ -32,34 +33,30 @@ impl Layout {
         let delimiter = Delimiter { byte: b',' };
         let first_record = delimiter.sample(sample).into_iter().find(|record| !is_blank(record));
         if first_record.is_none_or(|record| heading(&record).is_some()) {
-            return Ok(Self {
-                delimiter,
-                columns: ColumnRoles::NETFLIX,
-                preamble: 0,
-                header: None,
-                width: 3,
-                padded: false,
-            });
+            return Ok(Self { delimiter, roles: Roles::NETFLIX, preamble: 0, header: None, width: 3, padded: false });
         }
 
-        let delimiter = Delimiter::detect(sample, &options.names)?;
+        let delimiter = Delimiter::detect(sample, &options.columns)?;
         let records = delimiter.sample(sample);
         let rows = delimiter.rows(&records);
-        let header = header::find(&rows, &options.names, options.header)?;
+        let header = header::find(&rows, options)?;
         let preamble = header.map_or(0, |header| header + 1);
-        let first = rows[preamble..].iter().find(|row| filled(row) > 1);
+        let first = rows[preamble..].iter().find(|row| extent(row) > 1);
+        let names = header.map(|header| &rows[header][..]);
+        // Without a header, the rows' commonest width counts, less the columns that none of them fills.
+        let widths = rows.iter().map(Vec::len).counts().into_iter();
+        let commonest = widths.max_by_key(|&(width, rows)| (rows, Reverse(width))).map_or(0, |(width, _)| width);
+        let filled = rows.iter().map(|row| extent(row)).max().unwrap_or(0);
+        let width = names.map_or(commonest.min(filled).max(2), <[_]>::len);
 
-        // Spreadsheets pad rows with empty columns.
-        let counted = header.map_or(&rows[..], |header| &rows[header..=header]);
-        let used = |&column: &usize| counted.iter().any(|row| filled(row.get(column..=column).unwrap_or_default()) > 0);
-        let padded_width = header.map(|header| &rows[header]).or(first).map_or(0, Vec::len);
-        let width = (2..padded_width).rfind(used).map_or(2, |last| last + 1);
-        let columns = match header {
-            Some(header) => ColumnRoles::named(&rows[header], &options.names)?,
-            None => ColumnRoles::by_position(width, &options.names)?,
-        };
+        let roles = Roles::new(names, width, &options.columns)?;
+        let guessed_score = roles.score.filter(|_| header.is_none() && options.columns.score == Choice::Usual);
+        if let Some(column) = guessed_score.filter(|&column| mostly(&rows, column, looks_like_time)) {
+            let advice = format!("If they are, pass timestamp: {column}, and if not, score: {column}");
+            return Err(Error::Input(format!("the scores look like times. {advice}")));
+        }
         let padded = first.is_some_and(|row| row.iter().filter(|field| field.trim_ascii() == **field).count() < 2);
-        Ok(Self { delimiter, columns, preamble, header: header.map(|header| records[header].clone()), width, padded })
+        Ok(Self { delimiter, roles, preamble, header: header.map(|header| records[header].clone()), width, padded })
     }
 
     /// Files that were joined end to end repeat their header.
@@ -81,8 +78,10 @@ impl Layout {
     pub fn check_width(&self, record: &ByteRecord) -> Result<()> {
         let found = if self.delimiter.repeats() { self.delimiter.fields(record).count() } else { record.len() };
         let surplus = || self.delimiter.fields(record).skip(self.width).any(|field| !field.trim_ascii().is_empty());
-        if found < self.columns.needed() || found > self.width && surplus() {
-            let advice = if found == 1 && self.header.is_none() { ". A title needs a header below it" } else { "" };
+        if found < self.roles.needed() || found > self.width && surplus() {
+            let is_title = found < self.width && self.header.is_none();
+            let advice =
+                if is_title { ". A title needs a header below it, with the names of user: and item:" } else { "" };
             return Err(Error::Input(format!("expected {} fields, found {found}{advice}", self.width)));
         }
         Ok(())
@@ -94,38 +93,24 @@ pub struct Delimiter {
     pub byte: u8,
 }
 
-/// What a delimiter makes of a file's first rows.
-struct Evidence {
-    delimiter: Delimiter,
-    /// How many of the rows it splits.
-    split: usize,
-    has_header: bool,
-    /// Whether most of those have a number where a score would be.
-    has_scores: bool,
-}
-
 impl Delimiter {
     /// Ids, titles and numbers can hold any of the delimiters, so each is judged by what it makes of the rows.
-    fn detect(sample: &[u8], names: &Names) -> Result<Self> {
+    fn detect(sample: &[u8], columns: &Columns) -> Result<Self> {
         let evidence = DELIMITERS.map(|byte| {
             let delimiter = Self { byte };
             let records = delimiter.sample(sample);
             let rows = delimiter.rows(&records);
-            let split = rows.iter().filter(|row| row.len() > 1 && filled(row) > 0).count();
-            let scored = rows.iter().filter(|row| row.get(2).is_some_and(|field| looks_numeric(field))).count();
-            let has_header = rows.iter().any(|row| header::is_named(row, names));
-            Evidence { delimiter, split, has_header, has_scores: 2 * scored > split }
+            let split = rows.iter().filter(|row| row.len() > 1 && extent(row) > 0).count();
+            // Words with spaces between them look like any header.
+            let has_header = byte != b' ' && rows.iter().any(|row| roles::is_header(row, columns));
+            (delimiter, split, (has_header, mostly(&rows, 2, looks_numeric)))
         });
-        let most = evidence.iter().map(|evidence| evidence.split).max().unwrap_or(0);
-        let likely = evidence.into_iter().filter(|evidence| 2 * evidence.split > most);
-        // Words with spaces between them look like anything, so a space has to be the only choice or give scores.
-        let best = likely.min_by_key(|evidence| {
-            let is_named = evidence.has_header && evidence.delimiter.byte != b' ';
-            Reverse((is_named, evidence.has_scores))
-        });
-        best.map(|evidence| evidence.delimiter).ok_or_else(|| {
+        let most = evidence.iter().map(|&(_, split, _)| split).max().unwrap_or(0);
+        let likely = evidence.into_iter().filter(|&(_, split, _)| 2 * split > most);
+        let (best, ..) = likely.min_by_key(|&(.., signs)| Reverse(signs)).ok_or_else(|| {
             Error::Input("expected a user and an item on each line, split by a comma, a semicolon, a tab or ::".into())
-        })
+        })?;
+        Ok(best)
     }
 
     pub fn reader<R: Read>(self, text: R) -> Reader<R> {

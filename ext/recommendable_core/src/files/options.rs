@@ -4,18 +4,31 @@ use crate::MemoryLimit;
 
 #[derive(Default)]
 pub struct Options {
-    pub names: Names,
-    /// Whether there is a header, and the decimal mark, where the file leaves them open.
+    pub columns: Columns,
     pub header: Option<bool>,
     pub decimal: Option<u8>,
+    /// A label of the Encoding Standard, such as `latin1`.
+    pub encoding: Option<String>,
+    /// As for strptime.
+    pub time_format: Option<String>,
     pub memory_limit: MemoryLimit,
 }
 
-/// The caller's choice of columns, by header. An empty name for the score or the time means that there is none.
 #[derive(Default)]
-pub struct Names {
-    pub user: Option<String>,
-    pub item: Option<String>,
-    pub score: Option<String>,
-    pub time: Option<String>,
+pub struct Columns {
+    pub user: Choice,
+    pub item: Choice,
+    pub score: Choice,
+    pub time: Choice,
+}
+
+/// Which column has a role.
+#[derive(Default, PartialEq)]
+pub enum Choice {
+    /// The one with a usual name, or without a header the one in the usual place.
+    #[default]
+    Usual,
+    Absent,
+    Named(String),
+    Position(usize),
 }

@@ -5,12 +5,14 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::layout::{self, Layout};
 use super::options::Options;
-use super::values::{self, Decimals};
+use super::roles::Roles;
+use super::values::{self, Times};
 use crate::dataset::{Builder, Dataset, Duplicates, Rating};
 use crate::{Error, HeapSize, Progress, Result};
 
@@ -21,17 +23,14 @@ const END: &[u8] = b"\n\x0C";
 const SAMPLE_BYTES: u64 = 1 << 16;
 
 /// The rows of some files, ready to become a dataset.
-#[derive(Default)]
 pub struct FileRows {
     builder: Builder,
     scored: Option<bool>,
-    /// The first time that made no sense, which matters only if a pair repeats.
-    bad_time: Option<Error>,
 }
 
 impl FileRows {
     pub fn read(paths: &[PathBuf], options: &Options, progress: &Progress) -> Result<Self> {
-        let mut rows = Self { builder: Builder::new(false, options.memory_limit), ..Self::default() };
+        let mut rows = Self { builder: Builder::new(false, options.memory_limit), scored: None };
         for path in paths {
             rows.read_file(path, options, progress)?;
         }
@@ -45,32 +44,28 @@ impl FileRows {
     }
 
     pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
-        let dataset = self.builder.finish(duplicates, progress)?;
-        match self.bad_time {
-            Some(error) if duplicates == Duplicates::Last && dataset.tally().duplicates > 0 => Err(error),
-            _ => Ok(dataset),
-        }
+        self.builder.finish(duplicates, progress)
     }
 
     fn read_file(&mut self, path: &Path, options: &Options, progress: &Progress) -> Result<()> {
         let unreadable = |cause: io::Error| Error::Input(cause.to_string()).at(path.display());
-        let mut text = open(path).map_err(unreadable)?;
+        let mut text = open(path, options).map_err(unreadable)?;
         let mut sample = Vec::new();
         text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(unreadable)?;
         let layout = Layout::detect(&sample, options).map_err(|error| error.at(path.display()))?;
-        let scored = layout.columns.score.is_some();
+        let scored = layout.roles.score.is_some();
         if !sample.trim_ascii().is_empty() && *self.scored.get_or_insert(scored) != scored {
             return Err(Error::Input("some of the files have scores, and some do not".into()).at(path.display()));
         }
 
-        let mut line =
-            Line { decimals: Decimals::new(options.decimal, layout.delimiter.byte), layout, item: Vec::new() };
+        let mut line = Line { layout, options, times: Times::default(), item: Vec::new() };
         let mut reader = line.layout.delimiter.reader(Cursor::new(sample).chain(text).chain(END).take(0));
         let mut record = ByteRecord::new();
         for number in 0.. {
             progress.check()?;
             let start = reader.position().clone();
-            let located = |error: Error| error.at(format_args!("{}:{}", path.display(), line_number(path, &start)));
+            let place = || format!("{}:{}", path.display(), line_number(path, options, &start));
+            let located = |error: Error| error.at(place());
 
             reader.get_mut().set_limit(MAX_LINE_BYTES);
             let more = reader.read_byte_record(&mut record).map_err(|cause| unreadable(cause.into()))?;
@@ -82,10 +77,7 @@ impl FileRows {
             } else if !more {
                 break;
             } else if number >= line.layout.preamble {
-                let bad_time = line.add_to(&mut self.builder, &record).map_err(located)?;
-                if self.bad_time.is_none() {
-                    self.bad_time = bad_time.map(located);
-                }
+                line.add_to(&mut self.builder, &record).map_err(located)?;
             }
         }
         Ok(())
@@ -93,52 +85,55 @@ impl FileRows {
 }
 
 /// What it takes to understand the next line of a file.
-struct Line {
+struct Line<'a> {
     layout: Layout,
-    decimals: Decimals,
+    options: &'a Options,
+    times: Times,
     /// In the Netflix Prize's layout, the item that the last heading named.
     item: Vec<u8>,
 }
 
-impl Line {
-    /// Returns what was wrong with the line's time, if anything.
-    fn add_to(&mut self, builder: &mut Builder, record: &ByteRecord) -> Result<Option<Error>> {
-        let Self { layout, decimals, item } = self;
+impl Line<'_> {
+    fn add_to(&mut self, builder: &mut Builder, record: &ByteRecord) -> Result<()> {
+        let Self { layout, options, times, item } = self;
+        let Roles { user, item: item_column, score, time } = layout.roles;
         if layout::is_blank(record) || layout.repeats_header(record) {
-            return Ok(None);
-        } else if let (None, Some(heading)) = (layout.columns.item, layout::heading(record)) {
+            return Ok(());
+        } else if let (None, Some(heading)) = (item_column, layout::heading(record)) {
             *item = heading.to_vec();
-            return Ok(None);
+            return Ok(());
         }
         layout.check_width(record)?;
 
-        let columns = layout.columns;
         let field = |column| layout.field(record, column);
-        let time = columns.time.map(|column| values::time(field(column))).transpose();
         builder.add(Rating {
-            user: values::key(field(columns.user))?,
-            item: values::key(columns.item.map_or(item, field))?,
-            score: columns.score.map_or(Ok(1.0), |column| decimals.score(field(column)))?,
-            time: time.as_ref().ok().copied().flatten().flatten(),
-        })?;
-        Ok(time.err())
+            user: values::key(field(user), options.encoding.is_some())?,
+            item: values::key(item_column.map_or(item, field), options.encoding.is_some())?,
+            score: score
+                .map_or(Ok(1.0), |score| values::score(field(score), options.decimal, layout.delimiter.byte))?,
+            time: time.map_or(Ok(None), |time| times.read(field(time), options.time_format.as_deref()))?,
+        })
     }
 }
 
-fn open(path: &Path) -> io::Result<impl Read> {
+fn open(path: &Path, options: &Options) -> io::Result<impl Read> {
+    let encoding = options.encoding.as_ref().map(|label| {
+        let unknown = || io::Error::other(format!("the encoding \"{label}\" is unknown. Names are like \"latin1\""));
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown)
+    });
     let file = File::open(path)?;
     let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let bytes: Box<dyn Read> = if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+    Ok(DecodeReaderBytesBuilder::new().encoding(encoding.transpose()?).utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
 /// The line of the first text from `start` on. The CSV reader's own count slips on blank lines and CRLF, but has to do
 /// for a pipe, which cannot be read twice.
-fn line_number(path: &Path, start: &csv::Position) -> u64 {
+fn line_number(path: &Path, options: &Options, start: &csv::Position) -> u64 {
     if !path.is_file() {
         return start.line();
     }
-    let bytes = open(path).into_iter().flat_map(|text| BufReader::new(text).bytes().map_while(io::Result::ok));
+    let bytes = open(path, options).into_iter().flat_map(|text| BufReader::new(text).bytes().map_while(io::Result::ok));
     let mut line = 1;
     let mut previous = 0;
     for (position, byte) in (0..).zip(bytes) {
