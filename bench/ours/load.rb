@@ -1,23 +1,18 @@
 # frozen_string_literal: true
 
 require "digest"
-require_relative "../lib/app"
 require_relative "../lib/measure"
+require_relative "../lib/tables"
 require_relative "../lib/titles"
 
 # Makes a database and fills it from a CSV file, with timestamps and indexes as a Rails app would have them.
 path, keys = ARGV
 at_exit { Measure.report }
-ActiveRecord::Tasks::DatabaseTasks.root = Dir.pwd
-ActiveRecord::Tasks::DatabaseTasks.create(ActiveRecord::Base.connection_db_config)
-ActiveRecord::Base.remove_connection
-connection = ActiveRecord::Base.establish_connection(ENV.fetch("BENCH_DATABASE_URL")).lease_connection
+connection = Tables.open
 return if connection.table_exists?(:loaded)
 
 connection.tables.each { connection.drop_table(_1) }
-template = File.expand_path("../../lib/generators/recommendable/templates/migration.rb.tt", __dir__)
-TOPLEVEL_BINDING.eval(ERB.new(File.read(template)).result)
-ActiveRecord::Migration.suppress_messages { CreateRecommendableTables.migrate(:up) }
+Tables.install
 
 postgresql = connection.adapter_name == "PostgreSQL"
 type = { "uuid" => postgresql ? :uuid : :string }[keys]
@@ -49,6 +44,5 @@ titles = Titles.new(1)
 Rating.distinct.pluck(:user_id).each_slice(50_000) { |ids| User.insert_all(ids.map { { id: _1 } }) }
 books = Rating.distinct.pluck(:book_id).map { { id: _1, title: titles.words(4) } }
 books.each_slice(50_000) { Book.insert_all(_1) }
-analyze = { "PostgreSQL" => "VACUUM ANALYZE", "SQLite" => "ANALYZE" }
-connection.execute(analyze.fetch(connection.adapter_name, "ANALYZE TABLE ratings"))
+Tables.analyze
 connection.create_table(:loaded)

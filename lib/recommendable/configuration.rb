@@ -11,14 +11,13 @@ module Recommendable
       simd: Native.simd_paths,
       batch_size: 1..5_000_000,
       memory_limit: 1..(2**62),
+      cache_limit: 0..(2**62),
       reading_role: { "a role's name" => Symbol, "nil" => nil },
       with_tenant: OPTIONAL_LAMBDA,
       dashboard_access: OPTIONAL_LAMBDA,
       dashboard_label: OPTIONAL_LAMBDA,
       queue: { "a queue's name" => [Symbol, String] }
     }.freeze
-
-    CONTAINER_MEMORY = "/sys/fs/cgroup/memory.max"
 
     attr_reader(*RULES.keys)
 
@@ -29,10 +28,11 @@ module Recommendable
     end
 
     def initialize
-      @threads = Etc.nprocessors
+      @threads = Native.cores
       @simd = Native.simd_paths.first
       @batch_size = 100_000
-      @memory_limit = [physical_memory, container_memory, RULES[:memory_limit].end].compact.min
+      @memory_limit = [physical_memory, Native.container_memory, RULES[:memory_limit].end].compact.min
+      @cache_limit = [256_000_000, memory_limit / 8].min
       @queue = :default
     end
 
@@ -43,10 +43,6 @@ module Recommendable
 
     def physical_memory
       Etc.sysconf(Etc::SC_PHYS_PAGES) * Etc.sysconf(Etc::SC_PAGESIZE) if defined?(Etc::SC_PHYS_PAGES)
-    end
-
-    def container_memory
-      Integer(File.read(CONTAINER_MEMORY), exception: false) if File.readable?(CONTAINER_MEMORY)
     end
   end
 end

@@ -57,6 +57,8 @@ module Recommendable
     # Tells this store from all others in the process.
     def slot = [name, tenant, @model.current_shard]
 
+    def role = @model.current_role
+
     def to_s = tenant.empty? ? name : "#{name} (tenant #{tenant})"
   end
 end

@@ -33,6 +33,17 @@ RSpec.describe "Tenants" do
       expect(Book.similar_items_for([book(11), book(1)]).values.map { _1.map(&:id) }).to eq([[12], [2]])
     end
 
+    %i[users books].each do |holder|
+      it "reads no other tenant's rows where only #{holder} have the column" do
+        shops [holder]
+        builds = nil
+        statements = queries { builds = Recommendable.recompute }
+        expect(builds.map { _1.counts[:rows] }).to eq(holder == :users ? [5, 3] : [4, 4])
+        # To find a tenant's first key, a database may pass over those of all the others.
+        expect(statements.grep(/ORDER BY .*\bid\b.* LIMIT/)).to be_empty
+      end
+    end
+
     it "drops a record that has moved to another tenant at once" do
       shops
       Recommendable.recompute

@@ -15,10 +15,13 @@ pub struct Shape {
 pub struct Margin(usize, [f64; 5]);
 
 #[rustfmt::skip]
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 7] = [
     Shape { name: "1m", ratings: 1_000_209,
             users: Margin(6_040, [20., 96., 400., 900., 2_314.]),
             items: Margin(3_706, [1., 124., 730., 1_780., 3_428.]) },
+    Shape { name: "5m", ratings: 5_000_000,
+            users: Margin(35_000, [20., 70., 330., 1_050., 5_000.]),
+            items: Margin(10_000, [1., 70., 1_150., 7_000., 17_500.]) },
     Shape { name: "10m", ratings: 10_000_000,
             users: Margin(70_000, [20., 70., 330., 1_050., 7_000.]),
             items: Margin(10_000, [1., 140., 2_300., 14_000., 35_000.]) },
@@ -31,6 +34,9 @@ pub const SHAPES: [Shape; 5] = [
     Shape { name: "shop", ratings: 10_000_000,
             users: Margin(1_000_000, [1., 7., 21., 54., 600.]),
             items: Margin(200_000, [1., 19., 76., 520., 15_000.]) },
+    Shape { name: "small_shop", ratings: 5_000_000,
+            users: Margin(500_000, [1., 7., 21., 54., 600.]),
+            items: Margin(100_000, [1., 19., 76., 520., 10_000.]) },
 ];
 
 impl Margin {

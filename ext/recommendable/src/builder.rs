@@ -9,14 +9,14 @@ use magnus::{
 use recommendable_core::dataset::batch::{self, Shape};
 use recommendable_core::dataset::{self, Rating};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{self as core, HeapSize, MemoryLimit};
+use recommendable_core::{self as core, HeapSize};
 
 use crate::dataset::Dataset;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::{error, guarded, raised};
 use crate::helpers::held::Held;
 use crate::helpers::options::{Options, variant};
-use crate::helpers::{background, convert};
+use crate::helpers::{background, convert, memory};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Builder")?;
@@ -67,7 +67,7 @@ impl State {
 
 impl Builder {
     fn new(closed: bool, memory_limit: usize) -> Self {
-        let builder = dataset::Builder::new(closed, MemoryLimit { bytes: memory_limit });
+        let builder = dataset::Builder::new(closed, memory::limit(memory_limit));
         Self { held: Held::new(State::Idle(Box::new(builder))) }
     }
 

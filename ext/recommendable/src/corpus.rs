@@ -1,7 +1,6 @@
 //! `Native::Corpus`: takes the fields of items, and becomes a `Native::Content`.
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, TypedData, Value, function, method, prelude::*};
-use recommendable_core::MemoryLimit;
 use recommendable_core::content::{self, ContentField};
 use recommendable_core::dataset::batch;
 
@@ -10,7 +9,7 @@ use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
 use crate::helpers::options::Options;
-use crate::helpers::{background, convert};
+use crate::helpers::{background, convert, memory};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Corpus")?;
@@ -30,7 +29,7 @@ report_size!(Corpus);
 
 impl Corpus {
     fn new(memory_limit: usize) -> Self {
-        Self { held: Held::new(content::Corpus::new(MemoryLimit { bytes: memory_limit })) }
+        Self { held: Held::new(content::Corpus::new(memory::limit(memory_limit))) }
     }
 
     fn add(ruby: &Ruby, this: &Self, field: RHash, id: Value, texts: RArray) -> Result<(), Error> {

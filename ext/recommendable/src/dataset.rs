@@ -9,6 +9,7 @@ use recommendable_core::format;
 use recommendable_core::keys::Keys;
 use recommendable_core::similarity::{self, Owners, Scope};
 
+use crate::chunks::Chunks;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
@@ -150,9 +151,9 @@ impl Dataset {
         Ok(ruby.str_from_slice(&bytes))
     }
 
-    fn load(ruby: &Ruby, bytes: RString, options: RHash) -> Result<Self, Error> {
-        let bytes = convert::bytes(bytes);
-        let load = move |_: &_| format::load_snapshot(bytes);
+    fn load(ruby: &Ruby, chunks: &Chunks, options: RHash) -> Result<Self, Error> {
+        let chunks = chunks.held.take(ruby)?;
+        let load = move |_: &_| format::load_snapshot(chunks);
         background::run(&Options::new(ruby, options), load).map(Self::from)
     }
 

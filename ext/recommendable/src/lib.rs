@@ -2,6 +2,7 @@
 //! in the core, and all defaults are in Ruby.
 
 mod builder;
+mod chunks;
 mod content;
 mod corpus;
 mod dataset;
@@ -24,6 +25,7 @@ use magnus::{Error, Module, Ruby};
 fn init(ruby: &Ruby) -> Result<(), Error> {
     let module = ruby.define_module("Recommendable")?.define_module("Native")?;
     builder::define(ruby, module)?;
+    chunks::define(ruby, module)?;
     content::define(ruby, module)?;
     corpus::define(ruby, module)?;
     dataset::define(ruby, module)?;

@@ -3,12 +3,12 @@
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, function, prelude::*};
 use recommendable_core::evaluation::{self, PredictionErrors, RankingQuality};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{Simd, dataset, embedding, format, ranking};
+use recommendable_core::{Simd, dataset, embedding, format, machine, ranking};
 
 use crate::dataset::Dataset;
 use crate::helpers::errors::guarded;
 use crate::helpers::options::Options;
-use crate::helpers::{background, convert};
+use crate::helpers::{background, convert, memory};
 use crate::predictor::Predictor;
 use crate::ranker::Ranker;
 
@@ -16,6 +16,9 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.const_set("FORMAT_VERSION", format::VERSION)?;
     native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
     native.define_singleton_method("simd_paths", function!(simd_paths, 0))?;
+    native.define_singleton_method("cores", function!(machine::cores, 0))?;
+    native.define_singleton_method("container_memory", function!(container_memory, 0))?;
+    native.define_singleton_method("reclaim", function!(memory::reclaim, 0))?;
     native.define_singleton_method("unpack", function!(unpack, 1))?;
     native.define_singleton_method("vary", function!(vary, 3))?;
     native.define_singleton_method("layout", function!(layout, 1))?;
@@ -25,6 +28,10 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
 
 fn simd_paths(ruby: &Ruby) -> RArray {
     ruby.ary_from_iter(Simd::available().into_iter().map(|simd| ruby.to_symbol(simd.name())))
+}
+
+fn container_memory() -> Option<usize> {
+    machine::container().iter().map(|allowance| allowance.limit).min()
 }
 
 /// `[ids, scores]`

@@ -6,8 +6,8 @@ use magnus::{Error, RModule, RString, Ruby, TypedData, function, method, prelude
 use recommendable_core::format::Model;
 use recommendable_core::similarity;
 
+use crate::chunks::Chunks;
 use crate::helpers::classes::{define_class, report_size};
-use crate::helpers::convert;
 use crate::helpers::held::Held;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
@@ -32,8 +32,8 @@ impl From<similarity::Partition> for Partition {
 }
 
 impl Partition {
-    fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
-        convert::load::<similarity::Partition>(ruby, bytes).map(Self::from)
+    fn load(ruby: &Ruby, chunks: &Chunks) -> Result<Self, Error> {
+        chunks.load::<similarity::Partition>(ruby).map(Self::from)
     }
 
     fn dump(ruby: &Ruby, this: &Self) -> Result<RString, Error> {

@@ -7,6 +7,7 @@ use recommendable_core::format::Model;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::prediction;
 
+use crate::chunks::Chunks;
 use crate::dataset::Dataset;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
@@ -19,6 +20,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Predictor")?;
     class.define_singleton_method("fit", function!(Predictor::fit, 2))?;
     class.define_singleton_method("load", function!(Predictor::load, 1))?;
+    class.define_method("bytesize", method!(|predictor: &Predictor| predictor.held.bytes(), 0))?;
     class.define_method("dump", method!(Predictor::dump, 0))?;
     class.define_method("predict", method!(Predictor::predict, 2))?;
     class.define_method("liked?", method!(Predictor::liked, 1))?;
@@ -48,8 +50,8 @@ impl Predictor {
             .map(Self::from)
     }
 
-    fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
-        convert::load::<prediction::Predictor>(ruby, bytes).map(Self::from)
+    fn load(ruby: &Ruby, chunks: &Chunks) -> Result<Self, Error> {
+        chunks.load::<prediction::Predictor>(ruby).map(Self::from)
     }
 
     fn dump(ruby: &Ruby, this: &Self) -> Result<RString, Error> {

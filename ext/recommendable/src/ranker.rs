@@ -7,6 +7,7 @@ use recommendable_core::dataset::{self, Side};
 use recommendable_core::format::{self, Model};
 use recommendable_core::ranking::{self, Counted, Fitted};
 
+use crate::chunks::Chunks;
 use crate::dataset::{Dataset, eligible_keys};
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
@@ -22,6 +23,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Ranker")?;
     class.define_singleton_method("fit", function!(Ranker::fit, 2))?;
     class.define_singleton_method("load", function!(Ranker::load, 1))?;
+    class.define_method("bytesize", method!(|ranker: &Ranker| ranker.held.bytes(), 0))?;
     class.define_method("dump", method!(Ranker::dump, 0))?;
     class.define_method("stored_lists", method!(Ranker::stored_lists, 0))?;
     class.define_method("scores", method!(Ranker::scores, 1))?;
@@ -65,8 +67,8 @@ impl Ranker {
     }
 
     /// Its lists stay in the store, and come through a block.
-    fn load(ruby: &Ruby, bytes: RString) -> Result<Self, Error> {
-        let ranker = convert::load(ruby, bytes)?;
+    fn load(ruby: &Ruby, chunks: &Chunks) -> Result<Self, Error> {
+        let ranker = chunks.load(ruby)?;
         Ok(Fitted { ranker, lists: Default::default() }.into())
     }
 

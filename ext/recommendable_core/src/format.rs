@@ -4,6 +4,7 @@
 //! Their fields are written in order and their variants by position: to change a released one, raise `VERSION`, and
 //! keep the old struct in a file for its version, as `version_1` does.
 
+mod chunks;
 mod envelope;
 pub mod list;
 mod list_kinds;
@@ -15,6 +16,7 @@ mod ranker;
 mod snapshot;
 mod version_1;
 
+pub use chunks::Chunks;
 pub use envelope::VERSION;
 pub use list_kinds::stored_kind;
 pub use models::{Model, dump_snapshot, load_snapshot};

@@ -35,6 +35,7 @@ pub mod similarity;
 mod support;
 
 pub use support::error::{Error, Result};
+pub use support::machine;
 pub use support::memory::{HeapSize, MemoryLimit};
 pub use support::progress::Progress;
 pub use support::simd::Simd;

@@ -2,8 +2,9 @@
 //!
 //! The side being compared is called *records*, and the other side *raters*. Records are ranked by their number of
 //! ratings. The popular ones, the head, go through the SIMD kernel in `dense`; pairs within the long tail go through
-//! `sparse`; `plan` draws the line. Both take their arithmetic from a `Measure`. A `Scope` narrows a search to some
-//! of the lists, or through a `Partition` to the likeliest pairs.
+//! `sparse`; `plan` draws the line, and `room` sees that they fit in memory. Both take their arithmetic from a
+//! `Measure`. A `Scope` narrows a search to some of the lists,
+//! or through a `Partition` to the likeliest pairs.
 //!
 //! A new metric is a variant of `Metric` in `options`, a `Measure` in `measure`, and an arm in `search`.
 
@@ -12,6 +13,7 @@ mod cell;
 mod columns;
 mod dense;
 mod gram;
+mod hubs;
 mod inputs;
 mod kernel;
 mod measure;
@@ -20,6 +22,7 @@ mod pair_scorer;
 mod partition;
 mod partitioning;
 mod plan;
+mod room;
 mod schedule;
 mod scope;
 mod search;

@@ -107,8 +107,8 @@ fn a_predictor_that_was_fitted_on_unrated_marks_still_reads_them() {
 #[test]
 fn a_snapshot_keeps_its_ratings_and_its_content() {
     let fixture = Fixture::read("snapshot");
-    let old = format::load_snapshot(fixture.bytes("model").unwrap()).unwrap();
-    let new = format::load_snapshot(format::dump_snapshot(&old)).unwrap();
+    let old = format::load_snapshot(fixture.bytes("model").unwrap()[..].into()).unwrap();
+    let new = format::load_snapshot(format::dump_snapshot(&old)[..].into()).unwrap();
     let options = Options { min_score: 0.0, ..plain(Metric::Cosine, Missing::Zero) };
     for dataset in [old, new] {
         let lists = similarity::lists(&dataset, Side::Items, &options, Scope::default(), &Progress::default()).unwrap();

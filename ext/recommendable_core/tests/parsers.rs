@@ -96,6 +96,13 @@ proptest! {
     }
 
     #[test]
+    fn a_model_is_the_same_in_chunks_of_any_size(size in 1..100usize) {
+        let mut chunks = format::Chunks::default();
+        PREDICTOR.chunks(size).for_each(|chunk| chunks.push(chunk).unwrap());
+        prop_assert_eq!(&Predictor::read(chunks).unwrap().dump(), &*PREDICTOR);
+    }
+
+    #[test]
     fn a_batch_keeps_any_text(rows in collection::btree_map((any::<i64>(), "[0-9,%'a é]{0,4}"), -1e9..1e9f64, 0..20)) {
         let escaped = |text: &str| text.replace('%', "%25").replace(',', "%2C");
         let packed = rows.iter().map(|((user, item), score)| format!("{user},'{},{score}", escaped(item))).join(",");

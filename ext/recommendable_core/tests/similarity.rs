@@ -205,3 +205,21 @@ fn stops_when_canceled() {
     let result = neighbors(&data, Side::Items, &plain(Metric::Cosine, Missing::Zero), Scope::default(), &progress);
     assert!(matches!(result, Err(Error::Canceled)));
 }
+
+/// Every user has item 0, and most have item 1.
+#[test]
+fn gives_the_same_lists_where_a_few_raters_are_hubs() {
+    let ratings = |user: usize| {
+        let own = (0..user % 4).map(move |pick| 2 + (user * 7 + pick * 131) % 900);
+        let items = [0].into_iter().chain((user % 5 > 0).then_some(1)).chain(own);
+        items.map(move |item| rating(user, item, (1 + (user / 7 + item) % 3) as f64))
+    };
+    let data = dataset_of((0..1500).flat_map(ratings));
+    for (metric, missing, min_overlap) in iproduct!(METRICS, [Missing::Zero, Missing::Ignore], [1, 2, 3]) {
+        let options = Options { min_overlap, neighbors: 7, ..plain(metric, missing) };
+        let lists = |head| search(&data, Side::Users, &Options { head: Some(head), ..options.clone() });
+        let dense = lists(usize::MAX);
+        assert!(dense.iter().any(|list| !list.is_empty()));
+        assert!(lists(0) == dense && lists(128) == dense, "{options:?}");
+    }
+}

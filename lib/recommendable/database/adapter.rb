@@ -5,7 +5,7 @@ require "json"
 module Recommendable
   module Database
     # What most of the databases agree on. Each subclass adds what has no common form: +pack+, +seconds+,
-    # +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
+    # +double+, +bytewise+, +integer_type+ and +ranking_table+.
     class Adapter
       # Names the gem's statements in the log.
       LABEL = "Recommendable"
@@ -86,6 +86,9 @@ module Recommendable
       end
 
       # Storing lists
+
+      # Runs a block that writes.
+      def in_turn = yield
 
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 

@@ -45,8 +45,6 @@ module Recommendable
         super
       end
 
-      def delete_some(table, condition, limit) = "DELETE FROM #{table} WHERE #{condition} LIMIT #{limit}"
-
       def ranking_table(keys, scores, key_column, score_name)
         "JSON_TABLE(#{json(keys.zip(scores))}, '$[*]' COLUMNS (ranked_position FOR ORDINALITY, " \
           "ranked_key #{key_type(key_column)} PATH '$[0]', #{score_name} DOUBLE PATH '$[1]'))"

@@ -72,11 +72,6 @@ module Recommendable
         end
       end
 
-      def delete_some(table, condition, limit)
-        some = "SELECT ctid FROM #{table} WHERE #{condition} LIMIT #{limit}"
-        "DELETE FROM #{table} WHERE ctid = ANY(ARRAY(#{some}))"
-      end
-
       def ranking_table(keys, scores, key_column, score_name)
         type = KEY_TYPES.fetch(key_column.type, "text")
         score = "(#{array(scores)}::float8[])[ranked_position]"

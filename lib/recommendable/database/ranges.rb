@@ -10,13 +10,36 @@ module Recommendable
         @keys = table.where(key.not_eq(nil)).select(key)
         @size = size
         @unique = key.name.to_s == table.klass.primary_key
-        @first = pick(@keys.order(key.asc))
-        @last = pick(@keys.order(key.desc))
       end
 
       # Yields the conditions of up to +count+ ranges, for the block to read and return their number of
       # rows. If it finds them too large, they come again in smaller pieces.
-      def each(count = 1)
+      def each(count = 1, &block)
+        each_range(count, &block) unless read_whole(&block)
+      end
+
+      def unique? = @unique
+
+      def fraction
+        first, current, last = [@first, @reached, @last].map { |key| position(key) }
+        last > first ? (current - first).fdiv(last - first).clamp(0.0, 1.0) : 1.0
+      end
+
+      private
+
+      # To find the ends of a few rows, such as a tenant's, a database may pass over all the others.
+      def read_whole
+        return false if pick(@keys.offset(@size))
+
+        yield [@key.not_eq(nil)]
+        true
+      rescue Oversized
+        false
+      end
+
+      def each_range(count)
+        @first = pick(@keys.order(@key.asc))
+        @last = pick(@keys.order(@key.desc))
         until @reached == @last
           bounds = next_bounds(count)
           @reached = bounds.last
@@ -32,15 +55,6 @@ module Recommendable
           end
         end
       end
-
-      def unique? = @unique
-
-      def fraction
-        first, current, last = [@first, @reached, @last].map { |key| position(key) }
-        last > first ? (current - first).fdiv(last - first).clamp(0.0, 1.0) : 1.0
-      end
-
-      private
 
       def next_bounds(count)
         bounds = [@reached]

@@ -4,6 +4,8 @@ module Recommendable
   module Database
     # SQLite 3.38 and later, which have JSON built in.
     class SQLite < Adapter
+      TURNS = WriteTurns.new
+
       # Text in a column of numbers is no number, where a cast would make it 0.
       def double(sql) = "CASE WHEN typeof(#{sql}) IN ('integer', 'real') THEN CAST(#{sql} AS real) END"
 
@@ -25,9 +27,8 @@ module Recommendable
         end
       end
 
-      def delete_some(table, condition, limit)
-        "DELETE FROM #{table} WHERE rowid IN (SELECT rowid FROM #{table} WHERE #{condition} LIMIT #{limit})"
-      end
+      # An open transaction may have the lock already, and cannot be run again.
+      def in_turn(&block) = connection.transaction_open? ? yield : TURNS.take(&block)
 
       def ranking_table(keys, scores, _key_column, score_name)
         score = "json_extract(#{json(scores)}, '$[' || key || ']')"

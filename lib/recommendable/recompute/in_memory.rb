@@ -5,6 +5,7 @@ module Recommendable
     # The native engine: makes the parts of a build from a dataset.
     class InMemory
       SIDES = %i[users items].freeze
+      MOST_SHARES = 32
 
       class << self
         # Reads the source, and yields an engine for its ratings.
@@ -62,12 +63,12 @@ module Recommendable
         partition
       end
 
+      # Lists that do not fit in memory at once are found and written half at a time.
       def make_neighbors(part, partition:, share: nil)
-        side = Options::Parts.side(part)
-        lists = @output.phase(part) do |progress|
-          @fitter.neighbors(side, partition:, share:, eligible: eligible(part, side), &progress)
-        end
-        if side == :items && @settings.min_overlap == 1
+        lists = neighbors(part, partition, share)
+        return halves(share).each { |half| make_neighbors(part, partition:, share: half) } unless lists
+
+        if part == :similar_items && @settings.min_overlap == 1
           @output.note(health: { one_rater: @fitter.resting_on_one_rater(lists) })
         end
         @output.add_lists(part, lists)
@@ -78,6 +79,22 @@ module Recommendable
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
+
+      # Returns nil if they do not fit, but smaller shares might. Content is not searched in shares.
+      def neighbors(part, partition, share)
+        side = Options::Parts.side(part)
+        @output.phase(part) do |progress|
+          @fitter.neighbors(side, partition:, share:, eligible: eligible(part, side), &progress)
+        end
+      rescue LimitError
+        raise if side == :items && @source.definition.content.any?
+        raise if share && share.last >= MOST_SHARES
+      end
+
+      def halves(share)
+        number, count = share || [0, 1]
+        [[2 * number, 2 * count], [(2 * number) + 1, 2 * count]]
+      end
 
       def choose_prototypes = @output.phase(:prototypes) { |progress| @fitter.teaching_ratings(&progress) }
 

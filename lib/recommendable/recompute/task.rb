@@ -50,15 +50,14 @@ module Recommendable
       end
 
       def load_snapshot(&progress)
-        bytes = @claim.bytes(SNAPSHOT)
-        Native::Dataset.load(bytes, Recommendable.config.to_native, &progress)
-      ensure
-        bytes&.clear
+        dataset = @claim.with_chunks(SNAPSHOT) do |chunks|
+          Native::Dataset.load(chunks, Recommendable.config.to_native, &progress)
+        end
+        dataset || raise(FormatError, "the build's packed ratings are missing")
       end
 
       def load_partition(part)
-        bytes = @claim.bytes(Task.partition_kind(part))
-        Native::Partition.load(bytes) unless bytes.empty?
+        @claim.with_chunks(Task.partition_kind(part)) { |chunks| Native::Partition.load(chunks) }
       end
 
       # Returns the build's final details. The snapshot holds every rating, and must not outlive the work.

@@ -126,10 +126,9 @@ module Recommendable
 
       # Without this, each tenant's build would read every tenant's ratings.
       def rated_by_tenant
-        users = @chain.users
-        return unless @tenancy.divides?(users.model)
-
-        user.node.in(@tenancy.narrow(users.model.unscoped, @tenant).select(users.key).arel)
+        keys = { @chain.users => user, @chain.items => item }
+        entity = keys.keys.find { |side| @tenancy.divides?(side.model) }
+        entity&.points_into(keys.fetch(entity), @tenancy.narrow(entity.model.unscoped, @tenant))
       end
 
       # A scope on the current tenant gives way to the tenant that is asked for.

@@ -50,7 +50,7 @@ module Recommendable
 
       # Returns whether any row matched.
       def update(where, **values)
-        @tables.write do |connection|
+        @tables.change do |connection|
           changes = @tables.pairs(connection, values).join(", ")
           sql = "UPDATE #{@table} SET #{changes} WHERE #{condition(connection, where)}"
           connection.update(sql, LABEL).positive?
@@ -95,7 +95,7 @@ module Recommendable
         retired = latest.select { |build| build.state.nil? || build.failed? }
         retired.each do |build|
           @store.lists.delete(build.id, &block)
-          @tables.write do |connection|
+          @tables.change do |connection|
             connection.delete("DELETE FROM #{@table} WHERE id = #{build.id} AND state IS NULL", LABEL)
           end
         end

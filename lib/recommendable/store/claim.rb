@@ -46,10 +46,10 @@ module Recommendable
         end
       end
 
-      def bytes(kind)
-        @store.tables.write do
-          @store.lists.bytes(kind, build_id: @build.id) { report(fraction: 0.0) }
-        end
+      # Yields the chunks of a kind in this build, if it has any.
+      def with_chunks(kind, &block)
+        between = -> { report(fraction: 0.0) }
+        @store.tables.write { @store.lists.with_chunks(kind, build_id: @build.id, between:, &block) }
       end
 
       def all_done? = @build.tasks_done?

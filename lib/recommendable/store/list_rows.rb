@@ -11,7 +11,7 @@ module Recommendable
       DELETE_AT_A_TIME = 5000
       # Anything long is stored in rows of this size, to stay under any packet limit.
       CHUNK_BYTES = 1_000_000
-      CHUNKS_AT_A_TIME = 8
+      CHUNKS_AT_A_TIME = 2
 
       class << self
         def key(key) = key.to_s.b
@@ -61,45 +61,67 @@ module Recommendable
         end
       end
 
-      # The chunks of a kind, joined. Yields between statements.
-      def bytes(kind, **build)
-        bytes = "".b
-        each_page(kind, CHUNKS_AT_A_TIME, **build) do |chunks|
-          chunks.each_value { |chunk| bytes << chunk.force_encoding(Encoding::BINARY) }
-          yield if block_given?
+      # Yields the chunks of a kind, if it has any, and then frees them. Calls +between+ after each statement.
+      def with_chunks(kind, between: nil, **build)
+        chunks = Native::Chunks.new
+        each_page(kind, CHUNKS_AT_A_TIME, **build) do |page|
+          page.each_value { |chunk| chunks << chunk }
+          # The driver's copies would otherwise pile up to the size of a second model.
+          GC.start(full_mark: false) if page.size == CHUNKS_AT_A_TIME
+          between&.call
         end
-        bytes
+        yield chunks unless chunks.empty?
+      ensure
+        chunks&.release
       end
 
       def insert(build_id, kind, rows)
-        @tables.write do |connection|
+        @tables.change do |connection|
           Database.adapter_for(connection).insert_lists(@table, build_id, kind.to_s, rows)
         end
       end
 
       def remove(build_id, kind, keys)
-        @tables.write do |connection|
-          adapter = Database.adapter_for(connection)
-          among = "record_key IN (#{keys.map { |key| adapter.blob(key) }.join(",")})"
-          connection.delete("DELETE FROM #{@table} WHERE #{condition(build_id, kind)} AND #{among}", LABEL)
-        end
+        adapter = @tables.write { |connection| Database.adapter_for(connection) }
+        among = keys.map { |key| adapter.blob(key) }.join(",")
+        delete_where("#{condition(build_id, kind)} AND record_key IN (#{among})")
       end
 
       # Works in short statements, so that other writers get their turn, and yields between them.
-      def delete(build_id, kind = nil)
-        loop do
-          deleted = @tables.write do |connection|
-            adapter = Database.adapter_for(connection)
-            sql = adapter.delete_some(@table, condition(build_id, kind), DELETE_AT_A_TIME)
-            connection.delete(sql, LABEL)
-          end
-          break if deleted < DELETE_AT_A_TIME
+      def delete(build_id, kind = nil, &between)
+        rows = condition(build_id, kind)
+        many = "SELECT kind FROM #{@table} WHERE #{rows} GROUP BY kind HAVING COUNT(*) > #{DELETE_AT_A_TIME}"
+        kinds = @tables.write { |connection| connection.select_values(many, LABEL) }
+        kinds.each { |own| delete_most(condition(build_id, own), &between) }
+        delete_where(rows)
+      end
 
+      private
+
+      # Each statement starts at the key where the last ended. With just a LIMIT, it could pass over all that
+      # was deleted before, or over all of another build.
+      def delete_most(rows)
+        later = rows
+        while (last = last_to_delete(later))
+          delete_where("#{later} AND record_key <= #{last}")
+          later = "#{rows} AND record_key > #{last}"
           yield if block_given?
         end
       end
 
-      private
+      def last_to_delete(rows)
+        @tables.write do |connection|
+          adapter = Database.adapter_for(connection)
+          keys = "SELECT record_key FROM #{@table} WHERE #{rows} ORDER BY record_key"
+          last = "(#{keys} LIMIT 1 OFFSET #{DELETE_AT_A_TIME - 1}) AS last_row"
+          key = connection.select_value("SELECT #{adapter.select_blob("record_key")} FROM #{last}", LABEL)
+          key && adapter.blob(adapter.decode_blob(key))
+        end
+      end
+
+      def delete_where(rows)
+        @tables.change { |connection| connection.delete("DELETE FROM #{@table} WHERE #{rows}", LABEL) }
+      end
 
       def condition(build, kind)
         kind ? "build_id = (#{build}) AND kind = '#{kind}'" : "build_id = (#{build})"

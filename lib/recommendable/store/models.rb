@@ -5,6 +5,7 @@ module Recommendable
     # The fitted models of a store's active build.
     class Models
       CLASSES = { recommendations: Native::Ranker, predictions: Native::Predictor }.freeze
+      CACHE = ModelCache.new
 
       # A model with the build that it is from. +lists+ fetches those of its lists that a read needs.
       Served = Struct.new(:model, :build, :lists, keyword_init: true)
@@ -13,24 +14,32 @@ module Recommendable
         @store = store
       end
 
-      # Yields what is Served, all from one build. Returns nil if there is none.
+      # Yields what is Served, all from one build. Returns nil if there is none. The model may be freed after
+      # the block, but what was scored with it stays usable.
       def serve(part)
+        slot = ModelCache::Slot.new(recommender: @store.name, part:, store: @store.slot)
         @store.consistently do |token|
-          model, build = ModelCache.fetch([@store.slot, part], token) { load(part, token) }
-          next unless model
-
-          lists = proc { |kind, owners| lists_of(kind, owners, token) }
-          yield Served.new(model:, build:, lists:)
+          CACHE.with(slot, token, role: @store.role, loader: self) do |entry|
+            lists = proc { |kind, owners| lists_of(kind, owners, token) }
+            yield Served.new(model: entry.model, build: entry.build, lists:) if entry.model
+          end
         end
       end
 
-      private
+      # These two are what the cache loads.
 
-      def load(part, token)
+      def build(token)
         build = @store.builds.active
-        bytes = @store.lists.bytes(part, token:)
-        [CLASSES.fetch(part).load(bytes), build] unless bytes.empty?
+        return build if build&.token == token
+
+        raise ListRows::Replaced, "#{@store} was rebuilt while it was being read"
       end
+
+      def model(part, token)
+        @store.lists.with_chunks(part, token:) { |chunks| CLASSES.fetch(part).load(chunks) }
+      end
+
+      private
 
       def lists_of(kind, owners, token)
         lists = @store.lists.fetch(kind, owners, token:)

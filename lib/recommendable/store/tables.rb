@@ -32,10 +32,16 @@ module Recommendable
         ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) { read(&block) }
       end
 
+      # The same, for a block that changes rows. It may be run again, if the database was locked.
+      def change
+        write { |connection| Database.adapter_for(connection).in_turn { yield connection } }
+      end
+
       # It is a savepoint, if the caller has a transaction open.
       def transaction
         failure = nil
-        write do |connection|
+        change do |connection|
+          failure = nil
           connection.transaction(requires_new: true) do
             yield connection
           rescue ActiveRecord::StatementInvalid => e

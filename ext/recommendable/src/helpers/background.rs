@@ -1,7 +1,7 @@
 //! Long work, on threads of its own.
 //!
 //! The calling Ruby thread waits without the GVL, and wakes often to run signal handlers and report progress. So a
-//! handler that returns costs the work nothing, and one that raises cancels it.
+//! handler that returns costs the work nothing, and one that raises cancels it. So does running out of memory.
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,6 +13,7 @@ use magnus::{Error, Ruby, Value};
 use recommendable_core::{self as core, Progress};
 
 use super::errors::{error, raised};
+use super::memory;
 use super::options::Options;
 
 const TICK: Duration = Duration::from_millis(25);
@@ -28,6 +29,7 @@ pub fn run<T: Send + 'static>(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool =
         pool.map_err(|cause| error(ruby, "LimitError", format!("could not start {threads} threads: {cause}")))?;
+    let mut watch_memory = memory::limit(options.get("memory_limit")?).watch();
     let progress = Arc::new(Progress::default());
     let (sender, receiver) = channel();
     pool.spawn({
@@ -35,10 +37,13 @@ pub fn run<T: Send + 'static>(
         move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&progress)))))
     });
 
+    let mut memory = Ok(());
     loop {
         if let Some(outcome) = wait_without_gvl(&receiver) {
-            return raised(ruby, outcome);
+            return raised(ruby, outcome.map(|result| memory.and(result)));
         }
+        // The work is waited for all the same, so that its memory is free when the caller goes on.
+        memory = memory.and_then(|()| watch_memory()).inspect_err(|_| progress.cancel());
         tick(ruby, &progress).inspect_err(|_| progress.cancel())?;
     }
 }

@@ -1,10 +1,9 @@
 //! Ids, figures and bytes between Ruby and the core.
 
 use magnus::{Error, Integer, IntoValue, RArray, RHash, RString, Ruby, Symbol, Value, prelude::*};
-use recommendable_core::format::Model;
 use recommendable_core::keys::{Key, Keys, OwnedKey};
 
-use super::errors::{error, guarded};
+use super::errors::error;
 
 /// Starts the key of a Symbol. No UTF-8 string has this byte.
 const SYMBOL: u8 = 0xFF;
@@ -76,12 +75,6 @@ pub fn ids_and_scores<'a>(ruby: &Ruby, list: impl Iterator<Item = (Key<'a>, f32)
 /// `{ name: value, ... }`
 pub fn symbol_hash<'a, T: IntoValue>(ruby: &Ruby, pairs: impl IntoIterator<Item = (&'a str, T)>) -> RHash {
     ruby.hash_from_iter(pairs.into_iter().map(|(name, value)| (ruby.to_symbol(name), value)))
-}
-
-/// Reads a model where it lies, since a copy of a large one would count.
-pub fn load<T: Model>(ruby: &Ruby, stored: RString) -> Result<T, Error> {
-    // SAFETY: loading keeps the GVL and runs no Ruby code, and what it returns borrows nothing.
-    guarded(ruby, || T::load(unsafe { stored.as_slice() }))
 }
 
 /// A copy, which the collector cannot move and other threads cannot change.

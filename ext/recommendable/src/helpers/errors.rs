@@ -4,8 +4,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use magnus::{Error, ExceptionClass, Module, RModule, Ruby};
 use recommendable_core as core;
+use recommendable_core::machine::Bound;
 
 const MEGABYTE: usize = 1_000_000;
+const DO_LESS: &str = "Do less with build:, scope:, neighbors: or prototypes:";
 const RECOMPUTE: &str = "bin/rails recommendable:recompute";
 
 pub fn error(ruby: &Ruby, class: &str, message: impl Into<String>) -> Error {
@@ -34,11 +36,15 @@ fn exception(ruby: &Ruby, cause: core::Error) -> Error {
         core::Error::Canceled => error(ruby, "Error", cause.to_string()),
         core::Error::Input(message) => error(ruby, "InputError", message),
         core::Error::Limit(message) => error(ruby, "LimitError", message),
-        core::Error::OverMemoryLimit { task, needed, limit } => {
-            let needed = needed.div_ceil(MEGABYTE);
-            let limit = limit.div_ceil(MEGABYTE);
-            let message = format!("{task} could take {needed} MB, but Recommendable.config.memory_limit is {limit} MB");
-            error(ruby, "LimitError", message)
+        core::Error::OverMemoryLimit { task, needed, bound, allowance } => {
+            let [needed, used, limit] = [needed, allowance.used, allowance.limit].map(|bytes| bytes.div_ceil(MEGABYTE));
+            let bound = match bound {
+                Bound::Setting => "Recommendable.config.memory_limit",
+                Bound::Container => "the container's limit",
+                Bound::AddressSpace => "the limit on address space (ulimit)",
+            };
+            let cause = format!("{task} could take {needed} MB beside the {used} MB in use");
+            error(ruby, "LimitError", format!("{cause}. {DO_LESS}, or allow more: {bound} is {limit} MB"))
         }
         core::Error::Damaged(_) => error(ruby, "FormatError", format!("{cause}. Run {RECOMPUTE}")),
         core::Error::NewerFormat(_) => {

@@ -8,7 +8,7 @@ use recommendable_core::keys::Keys;
 use recommendable_core::{MemoryLimit, Simd, embedding, evaluation, prediction, ranking, similarity};
 
 use super::options::{Options, unknown};
-use super::scales;
+use super::{memory, scales};
 
 impl Options<'_> {
     pub fn scale(&self) -> Result<Scale, Error> {
@@ -80,7 +80,7 @@ impl Options<'_> {
     }
 
     pub fn memory_limit(&self) -> Result<MemoryLimit, Error> {
-        Ok(MemoryLimit { bytes: self.get("memory_limit")? })
+        self.get("memory_limit").map(memory::limit)
     }
 
     pub fn simd(&self) -> Result<Simd, Error> {

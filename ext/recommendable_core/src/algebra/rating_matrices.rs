@@ -24,8 +24,10 @@ impl RatingMatrices {
     ) -> Result<Self> {
         let users = dataset.keys(Side::Users).len();
         let items = dataset.keys(Side::Items).len();
-        let bytes = dataset.bytes() + 16 * dataset.len() + 4 * width * (users + items);
-        memory_limit.afford(bytes, format_args!("fitting {width} factors"))?;
+        let fitting = 16 * dataset.len() + (4 * width + 24) * (users + items) + width * items;
+        // A model is copied twice on its way to the store.
+        let storing = 3 * 4 * width * items;
+        memory_limit.afford(fitting.max(storing), format_args!("fitting {width} factors"))?;
 
         let mut starts = vec![0];
         let mut rated = Vec::with_capacity(dataset.len());

@@ -1,13 +1,17 @@
 //! A model as it is stored: the format's version in one byte, the model's fields in postcard, and their CRC-32.
 
+use postcard::de_flavors::Flavor;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::chunks::Chunks;
 use crate::{Error, Result};
 
 /// The newest format, which models are written in.
 pub const VERSION: u8 = 2;
 
+/// The CRC-32 of any bytes that end in their own.
+const RESIDUE: u32 = 0x2144_DF1C;
 const UNREADABLE: Error = Error::Damaged("is truncated or damaged");
 
 pub fn check_version(version: u8) -> Result<()> {
@@ -28,21 +32,22 @@ pub fn seal(stored: &impl Serialize) -> Vec<u8> {
 /// Stored bytes whose version is known and whose checksum holds.
 pub struct Envelope<'a> {
     pub version: u8,
-    fields: &'a [u8],
+    fields: Chunks<'a>,
 }
 
 impl<'a> Envelope<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        let (&version, rest) = bytes.split_first().ok_or(Error::Damaged("is missing"))?;
+    pub fn open(mut chunks: Chunks<'a>) -> Result<Self> {
+        let version = chunks.pop().map_err(|_| Error::Damaged("is missing"))?;
         check_version(version)?;
-        let (fields, checksum) = rest.split_last_chunk().ok_or(UNREADABLE)?;
-        if crc32fast::hash(fields).to_le_bytes() != *checksum {
+        let mut checksum = crc32fast::Hasher::new();
+        chunks.slices().for_each(|bytes| checksum.update(bytes));
+        if checksum.finalize() != RESIDUE {
             return Err(UNREADABLE);
         }
-        Ok(Self { version, fields })
+        Ok(Self { version, fields: chunks })
     }
 
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        postcard::from_bytes(self.fields).map_err(|_| UNREADABLE)
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        T::deserialize(&mut postcard::Deserializer::from_flavor(self.fields)).map_err(|_| UNREADABLE)
     }
 }

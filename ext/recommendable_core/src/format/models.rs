@@ -1,5 +1,6 @@
 //! Writes each model in the newest format, and reads it in any.
 
+use super::chunks::Chunks;
 use super::envelope::{Envelope, seal};
 use super::partition::StoredPartition;
 use super::predictor::StoredPredictor;
@@ -15,7 +16,11 @@ use crate::similarity::Partition;
 /// What is stored whole, and not a list at a time.
 pub trait Model: Sized {
     fn dump(&self) -> Vec<u8>;
-    fn load(bytes: &[u8]) -> Result<Self>;
+    fn read(chunks: Chunks) -> Result<Self>;
+
+    fn load(bytes: &[u8]) -> Result<Self> {
+        Self::read(bytes.into())
+    }
 }
 
 impl Model for Ranker {
@@ -23,8 +28,8 @@ impl Model for Ranker {
         seal(&StoredRanker::from(self))
     }
 
-    fn load(bytes: &[u8]) -> Result<Self> {
-        let envelope = Envelope::open(bytes)?;
+    fn read(chunks: Chunks) -> Result<Self> {
+        let envelope = Envelope::open(chunks)?;
         let stored: StoredRanker = match envelope.version {
             1 => envelope.read::<version_1::Ranker>()?.into(),
             _ => envelope.read()?,
@@ -38,8 +43,8 @@ impl Model for Predictor {
         seal(&StoredPredictor::from(self))
     }
 
-    fn load(bytes: &[u8]) -> Result<Self> {
-        let envelope = Envelope::open(bytes)?;
+    fn read(chunks: Chunks) -> Result<Self> {
+        let envelope = Envelope::open(chunks)?;
         let stored: StoredPredictor = match envelope.version {
             1 => envelope.read::<version_1::Predictor>()?.into(),
             _ => envelope.read()?,
@@ -53,8 +58,8 @@ impl Model for Partition {
         seal(&StoredPartition::from(self))
     }
 
-    fn load(bytes: &[u8]) -> Result<Self> {
-        let stored: StoredPartition = Envelope::open(bytes)?.read()?;
+    fn read(chunks: Chunks) -> Result<Self> {
+        let stored: StoredPartition = Envelope::open(chunks)?.read()?;
         Ok(stored.into())
     }
 }
@@ -63,13 +68,11 @@ pub fn dump_snapshot(dataset: &Dataset) -> Vec<u8> {
     seal(&StoredSnapshot::from(dataset))
 }
 
-/// Takes the bytes, to free them before the dataset is laid out.
-pub fn load_snapshot(bytes: Vec<u8>) -> Result<Dataset> {
-    let envelope = Envelope::open(&bytes)?;
+pub fn load_snapshot(chunks: Chunks) -> Result<Dataset> {
+    let envelope = Envelope::open(chunks)?;
     let stored: StoredSnapshot = match envelope.version {
         1 => envelope.read::<version_1::Snapshot>()?.into(),
         _ => envelope.read()?,
     };
-    drop(bytes);
     Ok(stored.into())
 }

@@ -19,6 +19,12 @@ pub struct StoredKeys<'a> {
     texts: Cow<'a, [Box<[u8]>]>,
 }
 
+impl StoredKeys<'_> {
+    pub fn len(&self) -> usize {
+        self.integers.len() + self.texts.len()
+    }
+}
+
 impl<'a> From<&'a Keys> for StoredKeys<'a> {
     fn from(keys: &'a Keys) -> Self {
         Self { integers: Cow::Borrowed(&keys.integers), texts: Cow::Borrowed(&keys.texts) }

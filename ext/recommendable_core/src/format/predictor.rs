@@ -1,5 +1,7 @@
 //! A predictor as it is stored.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::parts::{StoredFactors, StoredKeys, StoredScale};
@@ -8,6 +10,7 @@ use crate::prediction::{Predictor, Prior, Standard};
 #[derive(Serialize, Deserialize)]
 pub struct StoredPredictor<'a> {
     pub keys: StoredKeys<'a>,
+    pub rows: Cow<'a, [u32]>,
     pub items: StoredFactors<'a>,
     pub prior: StoredPrior,
     pub standard: StoredStandard,
@@ -33,6 +36,7 @@ impl<'a> From<&'a Predictor> for StoredPredictor<'a> {
         let Standard { mean, deviation, range } = predictor.standard;
         Self {
             keys: predictor.items().into(),
+            rows: Cow::Borrowed(&predictor.rows),
             items: (&predictor.items).into(),
             prior: StoredPrior { strength, typical_user },
             standard: StoredStandard { mean, deviation, range },
@@ -47,6 +51,7 @@ impl From<StoredPredictor<'_>> for Predictor {
         let StoredStandard { mean, deviation, range } = stored.standard;
         Self {
             keys: stored.keys.into(),
+            rows: stored.rows.into_owned(),
             items: stored.items.into(),
             prior: Prior { strength, typical_user },
             standard: Standard { mean, deviation, range },

@@ -91,6 +91,7 @@ impl From<Predictor> for StoredPredictor<'_> {
             *zero_is_unrated = false;
         }
         Self {
+            rows: (0..=old.keys.len() as u32).collect(),
             keys: old.keys,
             items: old.items,
             prior: old.prior,

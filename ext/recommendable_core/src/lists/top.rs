@@ -29,6 +29,20 @@ impl Top {
         Self { eligible: marks.map(Arc::new), ..self }
     }
 
+    /// An empty selection like this one, of no more than `most`.
+    pub fn up_to(&self, most: usize) -> Self {
+        Self { k: self.k.min(most), ..self.branch() }
+    }
+
+    /// What it can come to if it is offered so many `candidates`, with the allocator's own share.
+    pub fn most_bytes(&self, candidates: usize) -> usize {
+        let mut room = 0;
+        while room < candidates.min(self.most_room()) {
+            room += self.growth(room);
+        }
+        if room == 0 { 0 } else { 16 + room * size_of::<Neighbor>() }
+    }
+
     /// The best of some `candidates` by this selection's rules, in order.
     pub fn of(&self, candidates: impl IntoIterator<Item = Neighbor>) -> Vec<Neighbor> {
         let mut top = self.branch();
@@ -97,15 +111,22 @@ impl Top {
 
     #[inline(never)]
     fn make_room(&mut self) {
-        let kept = if self.eligible.is_some() { 2 * self.k } else { self.k };
         let len = self.candidates.len();
-        let most = kept + kept / 2 + 8;
-        if len < most {
-            // Few and large steps, since threads queue up in the allocator to grow each other's vectors.
-            self.candidates.reserve_exact((32 * len).max(6).min(most - len));
+        if len < self.most_room() {
+            self.candidates.reserve_exact(self.growth(len));
         } else {
             self.floor = self.floor.max(keep_best(&mut self.candidates, self.k, &self.eligible));
         }
+    }
+
+    fn most_room(&self) -> usize {
+        let kept = if self.eligible.is_some() { 2 * self.k } else { self.k };
+        kept + kept / 2 + 8
+    }
+
+    /// Few and large steps, since threads queue up in the allocator to grow each other's vectors.
+    fn growth(&self, len: usize) -> usize {
+        (32 * len).max(6).min(self.most_room() - len)
     }
 }
 

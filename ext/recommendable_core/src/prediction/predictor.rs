@@ -3,6 +3,7 @@
 //! A rating is the dot product of two vectors. Some of an item's entries are not learned from its scores but set from
 //! who rated it and how many did. That says much about an item with two ratings, whose own factors say nothing.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -28,7 +29,8 @@ const AUDIENCE_SWEEPS: usize = 3;
 
 pub struct Predictor {
     pub(crate) keys: Arc<Keys>,
-    /// One more than there are keys: the last stands for an unknown item.
+    /// Each item's row of `items`. There is one more than there are keys: the last stands for an unknown item.
+    pub(crate) rows: Vec<u32>,
     pub(crate) items: Factors,
     pub(crate) prior: Prior,
     pub(crate) standard: Standard,
@@ -87,6 +89,7 @@ impl Predictor {
         let audiences =
             ImplicitAls::alternate(&ratings, by_raters, AUDIENCE.len(), AUDIENCE_SWEEPS, simd, progress)?.items;
         let mut items = first_items(&counts, &audiences, strength)?;
+        drop(audiences);
         forget_rare(&mut items, &counts, min_ratings);
         let mut users = Factors::zeros(ratings.by_user.rows(), WIDTH)?;
         users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
@@ -95,7 +98,10 @@ impl Predictor {
             items.improve(&ratings.by_item, &users, &item_prior, simd, progress)?;
             forget_rare(&mut items, &counts, min_ratings);
         }
-        Ok(Self { keys: dataset.keys(Side::Items).clone(), items, prior: user_prior, standard, scale })
+        drop((ratings, users));
+
+        let (rows, items) = share_rare(&items, &counts, min_ratings)?;
+        Ok(Self { keys: dataset.keys(Side::Items).clone(), rows, items, prior: user_prior, standard, scale })
     }
 
     pub fn items(&self) -> &Keys {
@@ -107,7 +113,7 @@ impl Predictor {
         let (items, scores): (Vec<_>, Vec<_>) = history
             .ratings
             .iter()
-            .filter_map(|&(item, score)| Some((item, self.standard.score(score, &self.scale)?)))
+            .filter_map(|&(item, score)| Some((self.rows[item as usize], self.standard.score(score, &self.scale)?)))
             .unzip();
         let mut user = new_user();
         self.items.fold_in(&mut user, SparseRow { indices: &items, values: &scores }, &self.prior, None);
@@ -119,7 +125,7 @@ impl Predictor {
         let item = item.and_then(|key| self.keys.find(key)).unwrap_or(self.keys.len() as u32);
         let Standard { mean, deviation, range } = self.standard;
         let (low, high) = range?;
-        let standard_score = f64::from(dot(Scalar, user, self.items.row(item)));
+        let standard_score = f64::from(dot(Scalar, user, self.items.row(self.rows[item as usize])));
         Some((mean + deviation * standard_score).clamp(low, high))
     }
 
@@ -175,6 +181,24 @@ fn forget_rare(items: &mut Factors, counts: &[u32], least: u32) {
     }
 }
 
+/// Such items are alike if that number is, so they share a row. Returns each item's row, and the rows.
+fn share_rare(items: &Factors, counts: &[u32], least: u32) -> Result<(Vec<u32>, Factors)> {
+    let mut kept = Vec::new();
+    let mut by_count = HashMap::new();
+    let row = |(item, &count): (u32, &u32)| {
+        let mut keep = || {
+            kept.push(item);
+            kept.len() as u32 - 1
+        };
+        if count < least.max(1) { *by_count.entry(count).or_insert_with(keep) } else { keep() }
+    };
+    let rows = (0..).zip(counts.iter().chain(&[0])).map(row).collect();
+
+    let mut shared = Factors::zeros(kept.len(), WIDTH)?;
+    shared.rows_mut().zip(kept).for_each(|(row, item)| row.copy_from_slice(items.row(item)));
+    Ok((rows, shared))
+}
+
 fn average_row(ratings: &RatingMatrix) -> f32 {
     let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
     ratings.nnz().max(1) as f32 / filled.max(1) as f32
@@ -182,6 +206,6 @@ fn average_row(ratings: &RatingMatrix) -> f32 {
 
 impl HeapSize for Predictor {
     fn heap_bytes(&self) -> usize {
-        self.keys.heap_bytes() + self.items.heap_bytes()
+        self.keys.heap_bytes() + size_of_val(&self.rows[..]) + self.items.heap_bytes()
     }
 }

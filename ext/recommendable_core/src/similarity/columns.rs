@@ -14,7 +14,7 @@ use super::options::{Missing, Options};
 use super::scope::Scope;
 use crate::dataset::{Dataset, Side};
 use crate::keys::Keys;
-use crate::support::grouped::{Entry, Grouped, cut};
+use crate::support::grouped::{Grouped, cut};
 use crate::{Progress, Result};
 
 /// At 64 bytes a rater, this is a megabyte: about a core's second-level cache.
@@ -54,14 +54,13 @@ impl<C: Cell> RecordColumns<C> {
             Some(partition) => partition.arrange(&mut indices),
             None => Vec::from_iter(Some(0..indices.len())),
         };
-        // Columns, their transpose for the sparse path, and every selection with its slack.
         let records = indices.len();
-        let neighbors = options.neighbors;
-        let selections = 200 * records + 12 * neighbors.min(records) * scope.owners.among(records);
-        let bytes = dataset.bytes() + 2 * dataset.len() * size_of::<Entry<C>>() + selections;
-        options
-            .memory_limit
-            .afford(bytes, format_args!("finding {neighbors} neighbors for each of {records} records"))?;
+        let rater_counts = dataset.counts(side.other());
+        let tile_raters = tile_raters(rater_counts.len(), records, dataset.len());
+        let tiles = rater_counts.len().div_ceil(tile_raters);
+        let sorting = Grouped::<C>::bytes(records, dataset.len()) + 4 * tiles * records;
+        let bytes = sorting + 16 * records + 32 * rater_counts.len();
+        options.memory_limit.afford(bytes, format_args!("sorting {} ratings", dataset.len()))?;
 
         let mut starts = vec![0];
         let mut ratings = 0;
@@ -70,13 +69,11 @@ impl<C: Cell> RecordColumns<C> {
             starts.push(ratings);
         }
 
-        let raters = dataset.keys(side.other()).len();
-        let tile_raters = tile_raters(raters, records, dataset.len());
         let tiles = match side {
             Side::Items => item_tiles(dataset, &indices, tile_raters, cell, progress)?,
             Side::Users => user_tiles(dataset, &indices, tile_raters, cell, progress)?,
         };
-        let raters = raters.max(scope.raters.unwrap_or(0));
+        let raters = rater_counts.len().max(scope.raters.unwrap_or(0));
         Ok(Self { keys: dataset.keys(side).clone(), indices, groups, tiles, tile_raters, raters, starts })
     }
 
@@ -94,6 +91,15 @@ impl<C: Cell> RecordColumns<C> {
         self.tiles.iter().enumerate().flat_map(move |(number, tile)| {
             tile.group(rank).iter().map(move |entry| (number * self.tile_raters + entry.index as usize, entry.value))
         })
+    }
+
+    /// The number of ratings of each rater, in the order that columns have them.
+    pub fn rater_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.tiles.len() * self.tile_raters];
+        counts.par_chunks_mut(self.tile_raters).zip(&self.tiles).for_each(|(counts, tile)| {
+            tile.span(0..self.len()).iter().for_each(|entry| counts[entry.index as usize] += 1);
+        });
+        counts
     }
 
     /// Each tile regrouped by rater, for the records from `first` on. An entry's index is its rank less `first`.

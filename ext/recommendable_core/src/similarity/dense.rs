@@ -33,6 +33,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     schedule: &Schedule<C>,
     head: usize,
     keep: usize,
+    threads: usize,
     tops: &mut [Top],
 ) -> Result<Vec<Kept<LANES>>> {
     let Inputs { columns, options, progress, .. } = *inputs;
@@ -42,9 +43,11 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     let blocks = || std::iter::from_fn(|| all.get(next.fetch_add(1, Relaxed)));
     let kept = Mutex::new(BTreeMap::new());
 
-    let results = rayon::broadcast(|_| {
+    let results = rayon::broadcast(|thread| {
         let mut blocks = blocks().peekable();
-        let Some(_) = blocks.peek() else { return Ok(()) };
+        if thread.index() >= threads || blocks.peek().is_none() {
+            return Ok(());
+        }
         let mut sweep = Sweep::new(inputs)?;
         options.simd.call(
             #[inline(always)]
@@ -69,6 +72,19 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     Ok(kept.into_inner().expect("inserting cannot panic").into_values().collect())
 }
 
+/// What a `Sweep` and a `Block` take.
+pub fn thread_bytes<C: Cell, const SUMS: usize, const LANES: usize>(inputs: &Inputs<C, LANES>, top: &Top) -> usize {
+    let columns = inputs.columns;
+    let panel = columns.tile_raters * size_of::<[C; LANES]>();
+    let wide = SPAN.min(long_columns(inputs)) * size_of::<Sums<C::Total, SUMS, LANES>>();
+    let narrow = SPAN.min(columns.len()) * size_of::<Sums<C::Term, SUMS, LANES>>();
+    panel + wide + narrow + LANES * top.most_bytes(columns.len())
+}
+
+fn long_columns<C: Cell, const LANES: usize>(inputs: &Inputs<C, LANES>) -> usize {
+    (0..inputs.columns.len()).filter(|&rank| inputs.columns.ratings(rank..rank + 1) > inputs.grid.run).count()
+}
+
 /// One thread's scratch space.
 struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
     inputs: &'a Inputs<'a, C, LANES>,
@@ -84,10 +100,9 @@ struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
 impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANES> {
     fn new(inputs: &'a Inputs<C, LANES>) -> Result<Self> {
         let columns = inputs.columns;
-        let long = (0..columns.len()).filter(|&rank| columns.ratings(rank..rank + 1) > inputs.grid.run).count();
         let mut panel = Pages::zeroed(columns.tile_raters)?;
         panel.fill([C::MISSING; LANES]);
-        let wide = Pages::zeroed(SPAN.min(long))?;
+        let wide = Pages::zeroed(SPAN.min(long_columns(inputs)))?;
         let narrow = Pages::zeroed(SPAN.min(columns.len()))?;
         Ok(Self { inputs, panel, wide, narrow, wide_ranks: Vec::new(), narrow_ranks: Vec::new() })
     }

@@ -8,7 +8,7 @@ use super::block::Kept;
 use super::cell::Grid;
 use super::columns::RecordColumns;
 use super::inputs::Inputs;
-use super::kernel::{self, Found};
+use super::kernel::{self, Found, Wanted};
 use super::measure::Angle;
 use super::options::Options;
 use super::scope::Scope;
@@ -21,7 +21,7 @@ const LANES: usize = 64;
 const STEPS: u32 = 24;
 /// An item with this many ratings is quicker to look up than to add up.
 const POPULAR: usize = 256;
-/// Or a quarter of the memory limit. Keeping less only costs time.
+/// Keeping less only costs time.
 const MAX_KEPT_BYTES: usize = 600_000_000;
 
 pub struct Gram {
@@ -50,14 +50,15 @@ impl Gram {
         let mut bytes = 0;
         let worth_keeping = |&first: &usize| {
             bytes += (columns.len() - first) * size_of::<[f32; LANES]>();
-            bytes <= MAX_KEPT_BYTES.min(options.memory_limit.bytes / 4) && columns.ratings(first..first + 1) >= POPULAR
+            bytes <= MAX_KEPT_BYTES && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
+        let wanted = Wanted { sums: keep, neighbors_a_rating: usize::MAX };
         let inputs = Inputs::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
         let cosine = Angle::new(false, columns.raters);
         let Found { lists, kept } = match options.counts_overlap() {
-            true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, keep)?,
-            false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, keep)?,
+            true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, wanted)?,
+            false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, wanted)?,
         };
 
         let mut ranks = vec![0; columns.keys.len()];
@@ -70,7 +71,11 @@ impl Gram {
     }
 
     pub fn reader(&self) -> GramReader<'_> {
-        GramReader { gram: self, latest: vec![NONE; self.columns.raters], visits: Vec::new() }
+        GramReader {
+            gram: self,
+            latest: vec![NONE; self.columns.tiles.len() * self.columns.tile_raters],
+            visits: Vec::new(),
+        }
     }
 }
 

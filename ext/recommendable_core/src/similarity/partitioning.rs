@@ -7,6 +7,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
+use super::hubs;
 use super::options::Options;
 use super::partition::Partition;
 use super::plan;
@@ -16,7 +17,7 @@ use crate::dataset::{Dataset, Side};
 use crate::embedding::{self, Effort, Embedding, KMeans};
 use crate::{Progress, Result};
 
-/// Above this much work, `Search::Auto` looks for a partition. Work is Σ over raters of (their ratings)².
+/// Above this much work, `Search::Auto` looks for a partition. Work is Σ over raters but hubs of (their ratings)².
 const MOST_EXACT_WORK: f64 = 1e12;
 const FACTORS: usize = 32;
 const SAMPLE: usize = 1024;
@@ -42,7 +43,9 @@ impl Partition {
         options: &Options,
         progress: &Progress,
     ) -> Result<Option<Self>> {
-        let work: f64 = dataset.counts(side.other()).iter().map(|&count| f64::from(count).powi(2)).sum();
+        let mut raters = dataset.counts(side.other());
+        hubs::among(&raters, options.scale.is_some(), options).into_iter().for_each(|hub| raters[hub] = 0);
+        let work: f64 = raters.iter().map(|&count| f64::from(count).powi(2)).sum();
         if search == Search::Exact || search == Search::Auto && work <= MOST_EXACT_WORK {
             return Ok(None);
         }

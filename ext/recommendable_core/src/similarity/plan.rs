@@ -25,6 +25,7 @@ impl Plan {
     /// Grows the tail a block at a time from the least rated record, and keeps the size that saves most.
     pub fn new<C: Cell>(
         columns: &RecordColumns<C>,
+        hubs: &[usize],
         lanes: usize,
         least_head: usize,
         forced_head: Option<usize>,
@@ -33,12 +34,12 @@ impl Plan {
         let mut head_cost: u64 = blocks().map(|first| block_cost(columns, first..columns.len(), lanes)).sum();
         let mut tail_cost = 0;
         let mut best = Self { head: columns.len(), cost: head_cost, tail_cost };
-        let mut tail_ratings = vec![0u32; columns.raters];
+        let mut tail_ratings = vec![0u32; columns.tiles.len() * columns.tile_raters];
 
         for first in blocks().rev().take_while(|&first| first >= least_head) {
             for rank in first..columns.len().min(first + lanes) {
                 let mut terms = 0;
-                columns.column(rank).for_each(|(rater, _)| {
+                columns.column(rank).filter(|(rater, _)| !hubs.contains(rater)).for_each(|(rater, _)| {
                     // The sparse path meets each pair from both ends.
                     terms += 2 * u64::from(tail_ratings[rater]) + 1;
                     tail_ratings[rater] += 1;

@@ -38,7 +38,9 @@ impl<'a, C: Cell> Schedule<'a, C> {
             Owners::Share { number, of } if scope.partition.is_some() => {
                 Vec::from_iter(Some(len * number / of..len * (number + 1) / of))
             }
-            Owners::Share { number, of } => runs(&(0..len), TURN).skip(number).step_by(of).collect(),
+            Owners::Share { number, of } => {
+                runs(&(0..len), TURN).filter(|run| share_of(run.start / TURN, of) == number).collect()
+            }
         };
         Self { columns, scope, owned, blocks: groups.iter().map(|group| runs(group, lanes).collect()).collect() }
     }
@@ -71,6 +73,11 @@ impl<'a, C: Cell> Schedule<'a, C> {
         let clipped = reaching.iter().map(move |run| run.start.max(ranks.start)..run.end.min(ranks.end));
         clipped.take_while(|run| !run.is_empty())
     }
+}
+
+/// With its bits reversed, the number of a turn is a fraction that jumps about evenly.
+fn share_of(turn: usize, shares: usize) -> usize {
+    ((u64::from((turn as u32).reverse_bits()) * shares as u64) >> 32) as usize
 }
 
 fn runs(ranks: &Ranks, len: usize) -> impl Iterator<Item = Ranks> + use<> {

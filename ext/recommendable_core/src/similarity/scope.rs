@@ -18,7 +18,7 @@ pub enum Owners {
     #[default]
     All,
     Only(u32),
-    /// One of `of` shares of about equal work, counted from 0.
+    /// One of `of` shares of about equal work, counted from 0. Its halves are shares 2n and 2n + 1 of twice as many.
     Share {
         number: usize,
         of: usize,

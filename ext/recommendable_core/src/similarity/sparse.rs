@@ -9,6 +9,7 @@ use bytemuck::Zeroable;
 
 use super::cell::Cell;
 use super::columns::RecordColumns;
+use super::hubs::{Hubs, add};
 use super::inputs::Inputs;
 use super::measure::Measure;
 use super::pair_scorer::PairScorer;
@@ -23,11 +24,13 @@ const CHUNK: usize = 16;
 /// Pairs that are scored at a time.
 const BATCH: usize = 64;
 
-/// O(Σ over raters of (their ratings in the tail)²).
+/// O(Σ over raters but the hubs of (their ratings in the tail)²).
 pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     inputs: &Inputs<C, LANES>,
     scorer: &PairScorer<C, M, SUMS>,
     plan: &Plan,
+    hubs: &Hubs<C>,
+    threads: usize,
     tops: &mut [Top],
 ) -> Result<()> {
     let Inputs { columns, options, progress, .. } = *inputs;
@@ -38,7 +41,10 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
 
     let chunks = Mutex::new(tops.chunks_mut(CHUNK).zip((head..).step_by(CHUNK)));
     let next_chunk = || chunks.lock().expect("taking a chunk cannot panic").next();
-    let results = rayon::broadcast(|_| {
+    let results = rayon::broadcast(|thread| {
+        if thread.index() >= threads {
+            return Ok(());
+        }
         let mut met = Met::<C, SUMS>::new(head, tail)?;
         options.simd.call(
             #[inline(always)]
@@ -48,7 +54,8 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
                     for (top, rank) in tops.iter_mut().zip(start..).filter(|(top, _)| !top.is_closed()) {
                         progress.check()?;
                         ratings += columns.ratings(rank..rank + 1);
-                        met.gather::<M>(rank, columns, &rows);
+                        met.gather::<M>(rank, columns, &rows, hubs);
+                        hubs.offer((rank - head) as u32, |other| met.has(other), scorer, top);
                         met.offer(rank, scorer, top);
                     }
                     progress.advance(rating_cost * ratings as u64)?;
@@ -58,6 +65,16 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
         )
     });
     results.into_iter().collect()
+}
+
+/// What the raters' rows take.
+pub fn shared_bytes<C: Cell>(columns: &RecordColumns<C>, head: usize) -> usize {
+    Grouped::<C>::bytes(columns.tiles.len() * columns.tile_raters, columns.ratings(head..columns.len()))
+}
+
+/// What a `Met` takes.
+pub fn thread_bytes<C: Cell, const SUMS: usize>(tail: usize) -> usize {
+    tail * (size_of::<[C::Total; SUMS]>() + size_of::<u32>() + size_of::<Neighbor>())
 }
 
 /// The records that share a rater with the current one, and their sums with it. Loops here write first and decide
@@ -80,10 +97,17 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     }
 
     #[inline(always)]
-    fn gather<M: Measure<SUMS>>(&mut self, rank: usize, columns: &RecordColumns<C>, rows: &'a [Grouped<C>]) {
+    fn gather<M: Measure<SUMS>>(
+        &mut self,
+        rank: usize,
+        columns: &RecordColumns<C>,
+        rows: &'a [Grouped<C>],
+        hubs: &Hubs<C>,
+    ) {
         self.rows.clear();
-        for (tile, rows) in columns.tiles.iter().zip(rows) {
-            self.rows.extend(tile.group(rank).iter().map(|entry| (rows.group(entry.index as usize), entry.value)));
+        for ((tile, rows), first) in columns.tiles.iter().zip(rows).zip((0..).step_by(columns.tile_raters)) {
+            let raters = tile.group(rank).iter().filter(|entry| !hubs.has(first + entry.index as usize));
+            self.rows.extend(raters.map(|entry| (rows.group(entry.index as usize), entry.value)));
         }
         // Touching every row first lets their cache misses overlap.
         let ends = self.rows.iter().map(|(row, _)| row[0].index | row[row.len() / 2].index | row[row.len() - 1].index);
@@ -97,13 +121,17 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
                 let sums = &mut all_sums[other.index as usize];
                 others[len] = other.index;
                 len += usize::from(sums[SUMS - 1] == C::Total::default());
-                for (sum, total) in sums.iter_mut().enumerate() {
-                    *total += C::Total::from(M::term(sum, C::Term::from(other.value), C::Term::from(own)));
-                }
+                add::<C, M, SUMS>(sums, other.value, own);
             }
         }
+        hubs.complete::<M, SUMS>((rank - self.head) as u32, &others[..len], all_sums);
         all_sums[rank - self.head] = Zeroable::zeroed();
         self.len = len;
+    }
+
+    #[inline(always)]
+    fn has(&self, other: u32) -> bool {
+        self.sums[other as usize][SUMS - 1] != C::Total::default()
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 //!
 //! What a user should do about a limit or a stored build depends on the host, so the binding adds that.
 
+use super::allowance::{Allowance, Bound};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,8 +17,8 @@ pub enum Error {
     #[error("{0}")]
     Limit(String),
     /// Work that would need more bytes than its `MemoryLimit` allows.
-    #[error("{task} could take {needed} bytes, but the limit is {limit}")]
-    OverMemoryLimit { task: String, needed: usize, limit: usize },
+    #[error("{task} could take {needed} bytes, with {allowance:?}")]
+    OverMemoryLimit { task: String, needed: usize, bound: Bound, allowance: Allowance },
     /// Stored bytes that no version wrote. It holds what is wrong with them, such as "is truncated".
     #[error("a stored list {0}")]
     Damaged(&'static str),
@@ -31,8 +33,8 @@ impl Error {
         match self {
             Self::Input(cause) => Self::Input(format!("{place}: {cause}")),
             Self::Limit(cause) => Self::Limit(format!("{place}: {cause}")),
-            Self::OverMemoryLimit { task, needed, limit } => {
-                Self::OverMemoryLimit { task: format!("{place}: {task}"), needed, limit }
+            Self::OverMemoryLimit { task, needed, bound, allowance } => {
+                Self::OverMemoryLimit { task: format!("{place}: {task}"), needed, bound, allowance }
             }
             other => other,
         }

@@ -42,6 +42,11 @@ impl<T: Pod + Send + Sync> Grouped<T> {
         rayon::current_num_threads().min(MOST_PARTS)
     }
 
+    /// The most that `new` allocates.
+    pub fn bytes(groups: usize, entries: usize) -> usize {
+        (4 + 20 * Self::parts()) * groups + entries * size_of::<Entry<T>>()
+    }
+
     /// Sorts input that comes in `parts`, each of which is first counted and then filled in. A group keeps the order
     /// of the input. O(entries + groups × parts).
     pub fn new<P: Sync>(
