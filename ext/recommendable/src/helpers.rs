@@ -8,5 +8,7 @@ pub mod held;
 pub mod list_block;
 pub mod memory;
 pub mod options;
+pub mod request;
 pub mod scales;
 pub mod settings;
+pub mod time_report;

@@ -14,6 +14,11 @@ module Recommendable
       # The SQL for the item's key, where no association leads to the items.
       def item = options[:item]
 
+      # The column that tells guests apart, in the rows that have no user.
+      def guests = options[:guests]
+
+      def with_defaults(defaults) = Signal.new(rule:, association:, options: { **defaults, **options })
+
       def scope = options[:scope]
     end
   end

@@ -17,6 +17,7 @@ module Recommendable
         @definition = definition
         @options = definition.options
         @signals = block.signals
+        @dismissals = block.dismissals
         @content = block.content
       end
 
@@ -37,24 +38,25 @@ module Recommendable
       end
 
       def check_content_alone
-        if @content.empty? || @signals.any?
+        if @content.empty? || @signals.any? || @dismissals.any?
           raise OptionError, "name an association, or give a block with text, tags or levenshtein"
         end
 
-        refuse(@options.slice(*NEED_USERS))
+        refuse(@options.slice(*NEED_USERS, :guests))
       end
 
       def check_block
         if @signals.any? || @definition.content_alone?
-          refuse(@options.slice(*Options.names(:association), :duplicates))
+          refuse(@options.slice(*Options.names(:association), :duplicates).except(:guests))
         end
-        return if @signals.empty? && @content.empty?
-
-        refuse(@options.select { |name, value| NEED_PLAIN_RATINGS[name] == value })
+        plain = @options.select { |name, value| NEED_PLAIN_RATINGS[name] == value }
+        refuse(plain) if @signals.any? || @content.any?
+        refuse(plain, beside: "guests:") if @options[:guests]
       end
 
       def check_weights
-        return if @signals.any?(&:amounts?) || @signals.none? { |signal| signal.options[:weight] }
+        return if @signals.any?(&:amounts?)
+        return if (@signals + @dismissals).none? { |signal| signal.options[:weight] }
 
         raise OptionError, "opinions are averaged, and take weight: only beside a signal"
       end
@@ -71,9 +73,9 @@ module Recommendable
         end
       end
 
-      def refuse(options)
+      def refuse(options, beside: "this block")
         name, value = options.first
-        raise OptionError, "#{name}: #{value.inspect} does not go with this block" if name
+        raise OptionError, "#{name}: #{value.inspect} does not go with #{beside}" if name
       end
     end
   end

@@ -14,7 +14,7 @@ module Recommendable
 
       # Returns the number of rows.
       def write
-        @export.entity.model.with_connection do |connection|
+        @export.keys.fetch("record").model.with_connection do |connection|
           connection.data_source_exists?(@name) ? check_columns(connection) : create(connection)
           connection.transaction { replace_rows(connection) }
         end
@@ -30,12 +30,12 @@ module Recommendable
       end
 
       def create(connection)
-        key = @export.entity.column
-        options = { null: false, collation: key.collation }.compact
         connection.create_table(@name, id: false) do |table|
           table.string :tenant if @export.columns.include?("tenant")
-          table.column :record, key.sql_type, **options
-          table.column :neighbor, key.sql_type, **options
+          @export.keys.each do |name, entity|
+            key = entity.column
+            table.column name, key.sql_type, **{ null: false, collation: key.collation }.compact
+          end
           table.float :score, limit: 53, null: false
         end
       end

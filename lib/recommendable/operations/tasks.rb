@@ -45,14 +45,21 @@ module Recommendable
       end
 
       def export
-        part = @env.fetch("PART", "similar_items").to_sym
-        export = Export.new(Definition::Registry.one(model, name), part, tenant:)
+        export = chosen_export(Definition::Registry.one(model, name))
         file = @env["FILE"]
         table = @env["TABLE"]
         raise OptionError, "Pass either FILE=similar.csv or TABLE=name" unless [file, table].one?
 
         count = file ? CsvExport.new(export, file).write : TableExport.new(export, table).write
         @out.puts "Wrote #{count} rows to #{file || table}"
+      end
+
+      def chosen_export(definition)
+        part = @env.fetch("PART", "similar_items").to_sym
+        Options::Rule.check(:PART, part, [*Options::Parts::SIMILAR, :recommendations])
+        return Export.new(definition, part, tenant:) unless part == :recommendations
+
+        RecommendationsExport.new(definition, tenant:, **arguments(:output).slice(:limit))
       end
 
       def recompute_run

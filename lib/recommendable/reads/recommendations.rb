@@ -2,58 +2,75 @@
 
 module Recommendable
   module Reads
-    # Recommendations, which are scored when they are read, from the user's ratings as they are now.
+    # Recommendations, which are scored when they are loaded, from the user's ratings as they are then.
     class Recommendations < Reader
       def recommended_items(user, **options)
-        target = target_of(user)
-        recommend(target, items.model.default_scoped, user, options) { |served| score_user(target, served, user) }
+        recommend(target_of(user), options, user:) { |scoring| scoring.user(user) }
+      end
+
+      def repeat_items(user, **options)
+        Options.check(options, :request, only: %i[among exclude])
+        recommend(target_of(user), { **options, fallback: false }, user:) { |scoring| scoring.repeats(user) }
       end
 
       def recommended_for(model, given, **options)
-        given = Array.wrap(given)
-        target = target_of(given.grep(ActiveRecord::Base).first)
-        keys = items.keys_of(given)
+        # A database returns rows in any order that it likes, unless it is told one.
+        in_order = !given.is_a?(ActiveRecord::Relation) || given.order_values.any?
+        cart = given.is_a?(ActiveRecord::Relation) ? given : Array.wrap(given).dup
+        target = target_of((cart.grep(ActiveRecord::Base).first if tenancy.column))
 
-        recommend(target, model.all, nil, options) do |served|
-          score(target, served, Native::History.of_items(keys), keys:)
+        recommend(target, options, base: model.all, subject: cart) do |scoring|
+          scoring.visit(items.keys_of(cart.to_a), in_order:)
         end
       end
 
-      def popular_items(model, **options)
-        recommend(target_of(nil), model.all, nil, options) { |served| served.model.popular }
-      end
+      def popular_items(model, **options) = recommend(target_of(nil), options, base: model.all, &:popular)
+
+      def trending_items(model, **options) = recommend(target_of(nil), options, base: model.all, &:trending)
 
       # The scope is the app's own choice, so candidates: has no say in it.
       def ranked_for(model, user, **options)
         require_part(:recommendations)
         Options::Rule.check(:user, user, { "a #{definition.model}" => definition.model, "nil" => nil })
         target = target_of(user)
+
         sorted(target, model.all, user, options) do |request|
-          ranker(target, request.to_native) { |served| score_user(target, served, user) }
+          shortlist(target, request.to_native) { |scoring| user ? scoring.user(user) : scoring.visit([]) }
         end
       end
 
-      def explain_recommendation(user, item)
-        target = target_of(user)
-        shares = shares(target, user, items.keys_of([item]).first)
-        return {} if shares.blank?
+      def recommended_items_for(_model, given, limit: settings.limit, **options)
+        require_part(:recommendations)
+        Options.check({ limit: }, :output)
+        request = Request.new(items, options)
 
-        items.by_record(visible(target, items, :recommended_items, user), shares)
+        each_batch(users, given) do |target, batch|
+          scopes = scopes_by_subject(batch) { |user| scope_for(target, request, user) }
+          ranker = many_shortlists(target, batch, request, unrated: narrowed?(target, scopes.values.first))
+          many_lists(target, scopes, :recommendation_score, limit) do |subjects, count, among|
+            ranker ? ranker.best(subjects, count, among:) : subjects.map { Relation::Ranking.new }
+          end
+        ensure
+          ranker&.release
+        end
       end
 
       private
 
       # The block scores the items, once the list is loaded.
-      def recommend(target, base, user, options, &score)
+      def recommend(target, options, user: nil, subject: user, base: items.model.default_scoped, &score)
         require_part(:recommendations)
         request = Request.new(items, options)
-        scope = request.narrow(visible(target, items, :recommended_items, user, base:))
+        scope = scope_for(target, request, user, base:)
+        unrated = narrowed?(target, scope)
 
-        list(target, recommendation_table, scope, user) do
-          # Where users are also the items, nobody is suggested to themselves.
-          own = user.is_a?(items.model) ? [items.key_of(user)] : []
-          ranker(target, request.to_native(also_exclude: own), unrated: narrowed?(target, scope), &score)
+        list(target, recommendation_table, scope, subject) do
+          shortlist(target, request.to_native(also_exclude: schema.as_items(user)), unrated:, &score)
         end
+      end
+
+      def scope_for(target, request, user, base: items.model.default_scoped)
+        request.narrow(visible(target, items, :recommended_items, user, base:))
       end
 
       # Whether a scope is narrower than the one that the build was made from.
@@ -62,38 +79,18 @@ module Recommendable
         scope.klass != built.klass || scope.values != built.values
       end
 
-      def ranker(target, request, unrated: false)
-        shortlist = ->(served) { Shortlist.new(yield(served), request, build: served.build, unrated:) }
-        found = serve(target, :recommendations, &shortlist)
-        # Friends are counted from the rows, and need a build only for the filler.
-        found ||= shortlist.call(Store::Models::Served.new(model: Native::Ranker.empty)) if settings.friends_of_friends?
+      def shortlist(target, request, unrated: false)
+        found = with_scoring(target) do |scoring|
+          Shortlist.new(yield(scoring), request, build: scoring.build, unrated:)
+        end
         found || Relation::Ranking.new
       end
 
-      def score_user(target, served, user)
-        return score(target, served, Native::History.of_items([]), keys: []) unless user
-
-        score(target, served, history(target, user, served.build), user: users.key_of(user))
-      end
-
-      def score(target, served, history, **whose_friends)
-        return served.model.scores(history, &served.lists) unless settings.friends_of_friends?
-
-        served.model.counted(history, *friends(target, **whose_friends).counts)
-      end
-
-      # Returns { own item's key => its share of the score }
-      def shares(target, user, key)
-        if settings.friends_of_friends?
-          return friends(target, user: users.key_of(user)).following(key).index_with(1.0)
-        end
-
-        serve(target, :recommendations) do |served|
-          served.model.explain(history(target, user, served.build), key, &served.lists).transpose.to_h
+      def many_shortlists(target, batch, request, unrated:)
+        with_scoring(target) do |scoring|
+          ManyShortlists.new(scoring, batch, request.to_native, unrated:)
         end
       end
-
-      def friends(target, **whose) = explaining { Source::Friends.new(target.source, **whose) }
     end
   end
 end

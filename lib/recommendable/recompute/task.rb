@@ -6,6 +6,7 @@ module Recommendable
     # Whichever task ends last switches the build.
     class Task
       SNAPSHOT = :snapshot
+      TIMELINE = :timeline
 
       def self.partition_kind(part) = :"partition_#{Options::Parts.side(part)}"
 
@@ -36,7 +37,7 @@ module Recommendable
         raise OptionError, "the build began with other options" if options != @target.fingerprint.options
 
         output = Output.new(@claim)
-        dataset = output.phase(:load) { |progress| load_snapshot(&progress) }
+        dataset = output.phase(:load) { |progress| load_snapshot(task[:parts], &progress) }
         InMemory.with(dataset, @target.source, output) do |engine|
           task[:parts].map(&:to_sym).each do |part|
             if task[:share]
@@ -49,9 +50,13 @@ module Recommendable
         output.details
       end
 
-      def load_snapshot(&progress)
-        dataset = @claim.with_chunks(SNAPSHOT) do |chunks|
-          Native::Dataset.load(chunks, Recommendable.config.to_native, &progress)
+      # Only recommendations need the times.
+      def load_snapshot(parts, &progress)
+        options = Recommendable.config.to_native
+        dataset = @claim.with_chunks(SNAPSHOT) do |snapshot|
+          load = ->(timeline) { Native::Dataset.load(snapshot, timeline, options, &progress) }
+          timed = @claim.with_chunks(TIMELINE, &load) if parts.include?("recommendations")
+          timed || load.call(nil)
         end
         dataset || raise(FormatError, "the build's packed ratings are missing")
       end
@@ -63,7 +68,7 @@ module Recommendable
       # Returns the build's final details. The snapshot holds every rating, and must not outlive the work.
       def finish(build)
         partitions = Options::Parts::SIMILAR.map { |part| Task.partition_kind(part) }
-        [SNAPSHOT, *partitions].each { |kind| @target.store.lists.delete(build.id, kind) }
+        [SNAPSHOT, TIMELINE, *partitions].each { |kind| @target.store.lists.delete(build.id, kind) }
 
         details = build.details.except(:tasks, *Store::Lease::HOLDER)
         build.tasks.inject(details) { |all, task| Output.combine(all, task[:done]) }

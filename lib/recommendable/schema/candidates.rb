@@ -14,6 +14,9 @@ module Recommendable
 
       def any? = !@option.nil?
 
+      # Whether any rule takes the subject.
+      def personal? = (@option.is_a?(Hash) ? @option.values : [*@option]).any? { |rule| !rule.arity.zero? }
+
       # Whether the same rule holds for two lists.
       def same?(list, other) = rule(list).equal?(rule(other))
 

@@ -24,10 +24,12 @@ module Recommendable
         Database::Batches.whole(@rows.derive(groups, selected), Database::Expression.derived(selected))
       end
 
-      # The keys of the friends who follow one person, in order.
-      def following(person)
-        keys = @their_follows.where(@rows.item.in([person])).distinct.pluck(@rows.user.node)
-        keys.size < @min_friends ? [] : @people.keys_of(keys).sort
+      # Returns { person's key => the keys of the friends who follow them, in order }
+      def following(people)
+        follows = @their_follows.where(@rows.item.in(people)).distinct.pluck(@rows.item.node, @rows.user.node)
+        by_person = follows.map { |keys| @people.keys_of(keys) }.group_by(&:first)
+        followers = by_person.transform_values { |pairs| pairs.map(&:last).sort }
+        followers.select { |_person, keys| keys.size >= @min_friends }
       end
 
       private

@@ -4,30 +4,68 @@ require "securerandom"
 
 module Recommendable
   class Source
-    # The statements that read one user's ratings. Writing them takes longer than running them, so they are
-    # written once, around a blank for the user.
+    # The statements that read users' ratings. Writing those for one user takes longer than running them, so
+    # they are written once, around a blank for the user.
     class History
       BLANK = "user_#{SecureRandom.hex(8)}".freeze
 
-      def initialize(signals, duplicates)
-        reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
-        relation, expressions = reads.first
-        @model = relation.klass
+      # +dismissals+ are the rows that say "not interested".
+      def initialize(schema, signals, dismissals, duplicates)
+        @schema = schema
+        @signals = signals
+        @dismissals = dismissals
+        @shape = { **signals.first.history_shape, duplicates: }
 
-        adapter = Database.adapter_of(@model)
-        @templates = reads.map { |read| adapter.packed_sql(*read).split(BLANK, -1) }
-        timed = expressions.size > signals.first.expressions.size
-        @shape = { scored: !signals.first.score.nil?, timed:, duplicates: }
+        reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
+        relation, _expressions = reads.first
+        @model = relation.klass
+        @templates = statements(reads).map { |statement| statement.split(BLANK, -1) }
       end
 
       # Scores that a model was not fitted on count +as_likes+.
-      def of(user, as_likes:)
-        batches = Database.uncached(@model) do |connection|
-          statements = @templates.map { |parts| parts.join(connection.quote(user)) }
-          Database.adapter_for(connection).read_packed(statements)
+      def of(user, as_likes:, dismissals: true)
+        packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        dismissed = dismissals ? dismissed([user]) : [[]]
+        Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: dismissed.first })
+      end
+
+      # The same for many users, in their order.
+      def of_all(users, as_likes:)
+        histories = []
+        Database::Batches.halving(users) do |some|
+          packed, count = read { statements(@signals.map { |rows| rows.histories(some.compact) }) }
+          options = { **@shape, as_likes:, now:, dismissed: dismissed(some) }
+          histories.concat(Native::History.all_of_batch(some, packed, count, options))
         end
-        packed = batches.map(&:first).reject(&:empty?).join(",")
-        Native::History.of_batch(user, packed, batches.sum(&:last), { **@shape, as_likes: })
+        histories
+      end
+
+      private
+
+      def statements(reads)
+        adapter = Database.adapter_of(@model)
+        reads.map { |relation, expressions| adapter.packed_sql(relation, expressions) }
+      end
+
+      # The block gives the statements. Returns all their rows in one string, and their number.
+      def read
+        batches = Database.uncached(@model) do |connection|
+          Database.adapter_for(connection).read_packed(yield(connection))
+        end
+        [batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last)]
+      end
+
+      # The keys of each user's dismissed items.
+      def dismissed(users)
+        pairs = @dismissals.flat_map { |rows| rows.of_users(users.compact).pluck(rows.user.node, rows.item.node) }
+        by_user = pairs.group_by { |user, _item| user.to_s }
+        users.map { |user| @schema.items.keys_of(by_user.fetch(user.to_s, []).map(&:last)) }
+      end
+
+      # A database's times are read as if they were UTC.
+      def now
+        now = Time.now
+        ActiveRecord.default_timezone == :local ? now.to_f + now.utc_offset : now.to_f
       end
     end
   end

@@ -6,6 +6,7 @@ use super::partition::StoredPartition;
 use super::predictor::StoredPredictor;
 use super::ranker::StoredRanker;
 use super::snapshot::StoredSnapshot;
+use super::timeline::StoredTimeline;
 use super::version_1;
 use crate::Result;
 use crate::dataset::Dataset;
@@ -75,4 +76,17 @@ pub fn load_snapshot(chunks: Chunks) -> Result<Dataset> {
         _ => envelope.read()?,
     };
     Ok(stored.into())
+}
+
+/// None if the ratings have no order.
+pub fn dump_timeline(dataset: &Dataset) -> Option<Vec<u8>> {
+    dataset.timeline().map(|timeline| seal(&StoredTimeline::new(timeline, dataset.duplicates)))
+}
+
+/// Gives the dataset of a snapshot its timeline back.
+pub fn load_timeline(dataset: &mut Dataset, chunks: Chunks) -> Result<()> {
+    let stored: StoredTimeline = Envelope::open(chunks)?.read()?;
+    dataset.timeline = Some(stored.timeline());
+    dataset.duplicates = stored.duplicates();
+    Ok(())
 }
