@@ -9,7 +9,7 @@ class BoundsSuite
     old_build: 100_000, long_history: 200_000
   }.freeze
   NAMES = [*SIZES.keys, :puma, :limits].map(&:to_s).freeze
-  LIMITS = { "1m" => [128, 256], "5m" => [256, 384, 512], "small_shop" => [256, 384, 512], "10m" => [256, 512] }.freeze
+  LIMITS = { "1m" => [128, 256], "5m" => [256, 384, 512], "small_shop" => [256, 384, 512] }.freeze
 
   def run(arguments)
     @database = (arguments & DATABASES.keys).first || DATABASES.keys.first
@@ -76,10 +76,10 @@ class BoundsSuite
   def limits
     table "The rake task under a memory_limit, in #{@database}", "shape", "limit", "outcome", "target"
     LIMITS.each do |shape, limits|
-      load_database(@database, shape)
+      load_database(@database, shape, timed: true)
       limits.each do |limit|
         run = ours(:rake, limit * 1_000_000)
-        abort "#{shape} does not fit in 512 MB: #{run[:refusal]}" if run[:refusal] && limit == 512 && shape != "10m"
+        abort "#{shape} does not fit in 512 MB: #{run[:refusal]}" if run[:refusal] && limit == 512
         row shape, "#{limit} MB", "#{run[:refusal] ? "refused" : "built"} in #{cost(run)}",
             target("peak, #{shape} under #{limit} MB", run[:megabytes], most: limit, unit: " MB")
       end

@@ -28,10 +28,10 @@ module Harness
   private
 
   # Each input gets a database of its own, so it is loaded once.
-  def load_database(database, shape, keys = "integer")
+  def load_database(database, shape, keys = "integer", timed: false)
     url = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
-    ENV["BENCH_DATABASE_URL"] = url.sub(/\w+(?=\?)/, "bench_#{shape}_#{SEED}_#{keys}")
-    Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape), keys) }
+    ENV["BENCH_DATABASE_URL"] = url.sub(/\w+(?=\?)/, "bench_#{shape}_#{SEED}_#{keys}#{"_timed" if timed}")
+    Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape, timed:), keys) }
   end
 
   def ratings_file(shape, timed: false)

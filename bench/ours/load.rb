@@ -25,7 +25,8 @@ connection.create_table(:ratings, id: type || :primary_key) do |t|
   t.datetime :created_at, :updated_at, default: Time.utc(2025)
 end
 
-if postgresql && !type
+timed = File.foreach(path).first.count(",") == 3
+if postgresql && !type && !timed
   driver = connection.raw_connection
   driver.copy_data("COPY ratings (user_id, book_id, stars) FROM STDIN (FORMAT csv)") do
     File.open(path) { |file| driver.put_copy_data(file.read(1 << 20)) until file.eof? }
@@ -33,9 +34,11 @@ if postgresql && !type
 else
   File.foreach(path, chomp: true).with_index(1).each_slice(50_000) do |lines|
     rows = lines.map do |line, id|
-      type ? line.split(",").then { "'#{key[id]}','#{key[_1]}','#{key[_2]}',#{_3}" } : "#{id},#{line}"
+      user, book, stars, second = line.split(",")
+      time = second ? Time.at(second.to_i).utc.strftime("%F %T") : "2025-01-01 00:00:00"
+      "'#{key[id]}','#{key[user]}','#{key[book]}',#{stars},'#{time}'"
     end
-    connection.execute("INSERT INTO ratings (id, user_id, book_id, stars) VALUES (#{rows.join("),(")})")
+    connection.execute("INSERT INTO ratings (id, user_id, book_id, stars, created_at) VALUES (#{rows.join("),(")})")
   end
 end
 [%i[user_id book_id], :book_id].each { connection.add_index(:ratings, _1) }

@@ -22,6 +22,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
+    class.define_method("count_idle", method!(Builder::count_idle, 2))?;
     class.define_method("add_batch", method!(Builder::add_batch, 3))?;
     class.define_method("add_rows", method!(Builder::add_rows, 2))?;
     class.define_method("finish", method!(Builder::finish, 1))?;
@@ -88,6 +89,14 @@ impl Builder {
         let side = variant(ruby, side)?;
         let keys = convert::bytes(keys);
         this.parse(ruby, move |builder| batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
+    }
+
+    fn count_idle(ruby: &Ruby, this: &Self, side: Symbol, records: usize) -> Result<(), Error> {
+        let side = variant(ruby, side)?;
+        let mut builder = this.held.lend(ruby)?.into_builder(ruby)?;
+        builder.count_idle(side, records);
+        this.held.put(State::Idle(builder));
+        Ok(())
     }
 
     fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, shape: RHash) -> Result<(), Error> {

@@ -13,6 +13,7 @@ use crate::chunks::Chunks;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
+use crate::helpers::marshal::define_marshal;
 use crate::helpers::options::{Options, variant};
 use crate::helpers::{background, convert};
 use crate::lists::Lists;
@@ -20,6 +21,7 @@ use crate::partition::Partition;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Dataset")?;
+    define_marshal!(class, Dataset, dataset::Dataset);
     class.define_method("counts", method!(Dataset::counts, 0))?;
     class.define_method("undecided_users", method!(Dataset::undecided_users, 0))?;
     class.define_method("amend", method!(Dataset::amend, 1))?;
@@ -62,8 +64,8 @@ impl Dataset {
         let dataset = this.held.get(ruby)?;
         let tally = dataset.tally();
         let counts = [
-            ("users", dataset.keys(Side::Users).len() as u64),
-            ("items", dataset.keys(Side::Items).len() as u64),
+            ("users", dataset.keys(Side::Users).population() as u64),
+            ("items", dataset.keys(Side::Items).population() as u64),
             ("ratings", dataset.len() as u64),
             ("rows", tally.rows),
             ("duplicates", tally.duplicates),
@@ -118,7 +120,10 @@ impl Dataset {
     }
 
     fn spread(ruby: &Ruby, this: &Self, side: Symbol) -> Result<Vec<usize>, Error> {
-        Ok(health::spread(&this.held.get(ruby)?.counts(variant(ruby, side)?)))
+        let dataset = this.held.get(ruby)?;
+        let side = variant(ruby, side)?;
+        let counts = dataset.counts(side);
+        Ok(health::spread(&counts, dataset.keys(side).population() - counts.len()))
     }
 
     fn too_few(ruby: &Ruby, this: &Self, side: Symbol, least: u32) -> Result<usize, Error> {

@@ -6,6 +6,7 @@ pub mod convert;
 pub mod errors;
 pub mod held;
 pub mod list_block;
+pub mod marshal;
 pub mod memory;
 pub mod options;
 pub mod request;

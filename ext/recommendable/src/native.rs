@@ -8,7 +8,7 @@ use recommendable_core::{Simd, dataset, embedding, format, machine, ranking};
 use crate::dataset::Dataset;
 use crate::helpers::errors::guarded;
 use crate::helpers::options::Options;
-use crate::helpers::{background, convert, memory};
+use crate::helpers::{background, convert};
 use crate::predictor::Predictor;
 use crate::ranker::Ranker;
 
@@ -18,7 +18,6 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.define_singleton_method("simd_paths", function!(simd_paths, 0))?;
     native.define_singleton_method("cores", function!(machine::cores, 0))?;
     native.define_singleton_method("container_memory", function!(container_memory, 0))?;
-    native.define_singleton_method("reclaim", function!(memory::reclaim, 0))?;
     native.define_singleton_method("unpack", function!(unpack, 1))?;
     native.define_singleton_method("vary", function!(vary, 3))?;
     native.define_singleton_method("layout", function!(layout, 1))?;
@@ -70,7 +69,7 @@ fn ranking_quality(
     let score = move |progress: &_| {
         let answers = evaluation::answers(&fitted, &train, &test, &settings, progress)?;
         let lists: Vec<_> = answers.iter().filter(|_| with_lists).map(Listed::from).collect();
-        Ok((RankingQuality::of(&answers, fitted.ranker.items().len()), lists))
+        Ok((RankingQuality::of(&answers, fitted.ranker.items().population()), lists))
     };
     let (quality, lists) = background::run(&options, score)?;
     let RankingQuality { ndcg, recall, precision, hit_rate, coverage, users } = quality;

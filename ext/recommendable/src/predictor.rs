@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, TypedData, function, method, prelude::*};
-use recommendable_core::format::Model;
 use recommendable_core::keys::OwnedKey;
 use recommendable_core::prediction;
 
@@ -12,13 +11,16 @@ use crate::dataset::Dataset;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
+use crate::helpers::marshal::{self, define_marshal};
 use crate::helpers::options::Options;
 use crate::helpers::{background, convert};
 use crate::history::History;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Predictor")?;
+    define_marshal!(class, Predictor, prediction::Predictor);
     class.define_singleton_method("fit", function!(Predictor::fit, 2))?;
+    class.define_singleton_method("afford", function!(Predictor::afford, 2))?;
     class.define_singleton_method("load", function!(Predictor::load, 1))?;
     class.define_method("bytesize", method!(|predictor: &Predictor| predictor.held.bytes(), 0))?;
     class.define_method("dump", method!(Predictor::dump, 0))?;
@@ -50,12 +52,18 @@ impl Predictor {
             .map(Self::from)
     }
 
+    fn afford(ruby: &Ruby, dataset: &Dataset, options: RHash) -> Result<(), Error> {
+        let dataset = dataset.held.get(ruby)?;
+        let memory_limit = Options::new(ruby, options).memory_limit()?;
+        guarded(ruby, || prediction::Predictor::afford(&dataset, memory_limit))
+    }
+
     fn load(ruby: &Ruby, chunks: &Chunks) -> Result<Self, Error> {
         chunks.load::<prediction::Predictor>(ruby).map(Self::from)
     }
 
     fn dump(ruby: &Ruby, this: &Self) -> Result<RString, Error> {
-        Ok(ruby.str_from_slice(&this.held.get(ruby)?.dump()))
+        marshal::dump(ruby, &this.held)
     }
 
     /// A rating for each id, which is nil only if the model saw no ratings at all.

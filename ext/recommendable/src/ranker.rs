@@ -12,6 +12,7 @@ use crate::dataset::{Dataset, eligible_keys};
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
+use crate::helpers::marshal::define_marshal;
 use crate::helpers::options::Options;
 use crate::helpers::{background, convert, list_block, scales, time_report};
 use crate::history::History;
@@ -22,6 +23,7 @@ use crate::totals::Totals;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Ranker")?;
+    define_marshal!(class, Ranker, Fitted);
     class.define_singleton_method("fit", function!(Ranker::fit, 2))?;
     class.define_singleton_method("load", function!(Ranker::load, 1))?;
     class.define_method("bytesize", method!(|ranker: &Ranker| ranker.held.bytes(), 0))?;

@@ -42,6 +42,6 @@ impl Totals {
     }
 
     fn spread(ruby: &Ruby, this: &Self) -> Result<Vec<usize>, Error> {
-        Ok(health::spread(&this.held.get(ruby)?.counts))
+        Ok(health::spread(&this.held.get(ruby)?.counts, 0))
     }
 }

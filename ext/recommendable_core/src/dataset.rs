@@ -28,7 +28,7 @@ pub(crate) use cases::{Case, Cases, even_sample};
 pub use clock::Clock;
 pub use duplicates::Duplicates;
 pub use history::{History, Moment};
-pub(crate) use ratings::ContentBlend;
+pub(crate) use ratings::{ContentBlend, Unscored};
 pub use ratings::{Dataset, Side, Tally};
 pub(crate) use row_writer::RowWriter;
 pub use scale::Scale;

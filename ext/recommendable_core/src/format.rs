@@ -13,6 +13,7 @@ mod partition;
 mod parts;
 mod predictor;
 mod ranker;
+mod saved;
 mod snapshot;
 mod timeline;
 mod timing;

@@ -52,6 +52,9 @@ module Recommendable
 
       def predictor(&progress) = Native::Predictor.fit(teaching_ratings, options, &progress)
 
+      # Raises if the predictor would not fit in memory.
+      def afford_predictor = Native::Predictor.afford(teaching_ratings, options)
+
       def embedding(&progress) = Native::Embedding.fit(members, options, &progress)
 
       # The ratings that models learn from: those of the prototypes, or of everyone.

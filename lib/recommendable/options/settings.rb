@@ -51,6 +51,10 @@ module Recommendable
 
       def with(**changes) = Settings.new(**@given, **changes)
 
+      def marshal_dump = @given
+
+      def marshal_load(given) = initialize(**given)
+
       def given?(name) = @given.key?(name)
 
       def opinions? = feedback == :explicit

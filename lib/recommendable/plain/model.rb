@@ -53,11 +53,18 @@ module Recommendable
     def trend_share(user_id, item_id) = ranker.trend_share(history(user_id), item_id)
 
     # What the fit makes of time, and how that did on the newest ratings. It is nil without times.
-    def time = ranker.time
+    def time = @time ||= ranker.time
 
     def predict(user_id, item_id) = predict_all(user_id, [item_id]).first
 
     def predict_all(user_id, item_ids) = predictor.predict(history(user_id), ids(:item_ids, item_ids))
+
+    # What has been fitted is saved, with the ratings, which hold the users' histories.
+    def marshal_dump = [@dataset, @settings, @ranker, @predictor, @ranker && time]
+
+    def marshal_load(saved)
+      @dataset, @settings, @ranker, @predictor, @time = saved
+    end
 
     def inspect = "#<#{self.class} algorithm: #{@settings.algorithm.inspect}>"
 

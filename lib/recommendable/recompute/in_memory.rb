@@ -42,7 +42,12 @@ module Recommendable
         @output.note(scale: @fitter.scale, health:, too_few:)
       end
 
-      def make_all = @source.definition.parts.each { |part| make(part) }
+      # The predictor comes late and has no slower way, so a build that has no room for it ends at once.
+      def make_all
+        parts = @source.definition.parts
+        @fitter.afford_predictor if parts.include?(:predictions) && !@settings.prototypes
+        parts.each { |part| make(part) }
+      end
 
       def make(part)
         choose_prototypes if @settings.prototypes && part != :similar_users

@@ -16,7 +16,8 @@ module Recommendable
         @dismissals = dismissals
         @shape = { **signals.first.history_shape, duplicates: }
 
-        reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
+        @long = signals.map { |rows| LongHistory.new(rows) }
+        reads = @long.map { |long| long.unless_long(Arel.sql(BLANK)) }
         relation, _expressions = reads.first
         @model = relation.klass
         @templates = statements(reads).map { |statement| statement.split(BLANK, -1) }
@@ -24,7 +25,7 @@ module Recommendable
 
       # Scores that a model was not fitted on count +as_likes+.
       def of(user, as_likes:, dismissals: true)
-        packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        packed, count = join(batches_of(user))
         dismissed = dismissals ? dismissed([user]) : [[]]
         Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: dismissed.first })
       end
@@ -33,7 +34,7 @@ module Recommendable
       def of_all(users, as_likes:)
         histories = []
         Database::Batches.halving(users) do |some|
-          packed, count = read { statements(@signals.map { |rows| rows.histories(some.compact) }) }
+          packed, count = join(read { statements(@signals.map { |rows| rows.histories(some.compact) }) })
           options = { **@shape, as_likes:, now:, dismissed: dismissed(some) }
           histories.concat(Native::History.all_of_batch(some, packed, count, options))
         end
@@ -47,13 +48,23 @@ module Recommendable
         reads.map { |relation, expressions| adapter.packed_sql(relation, expressions) }
       end
 
-      # The block gives the statements. Returns all their rows in one string, and their number.
+      # A signal that gives no rows may have too many.
+      def batches_of(user)
+        batches = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        return batches if batches.none? { |_packed, rows| rows.zero? }
+
+        reads = @long.flat_map { |long| long.if_long(Arel::Nodes::Quoted.new(user)) }
+        reads.empty? ? batches : batches + read { statements(reads) }
+      end
+
+      # The block gives the statements. Returns the rows of each as a string, and their number.
       def read
-        batches = Database.uncached(@model) do |connection|
+        Database.uncached(@model) do |connection|
           Database.adapter_for(connection).read_packed(yield(connection))
         end
-        [batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last)]
       end
+
+      def join(batches) = [batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last)]
 
       # The keys of each user's dismissed items.
       def dismissed(users)

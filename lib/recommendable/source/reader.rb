@@ -15,7 +15,10 @@ module Recommendable
       # Times cost memory, so they are read only if +timed+. With +:by_key+, a serial key stands in for them.
       def all(timed: false)
         signals = @source.all_rows
-        fill(users: @source.schema.users, items: @source.schema.items) do |builder|
+        fill(closed: true) do |builder|
+          @source.schema.entities.each do |entity|
+            records(builder, entity).declare_named(signals, joinable: @source.schema.joinable?)
+          end
           declare_guests(builder)
           signals.each_with_index do |rows, done|
             add(builder, rows, timed:) { |fraction| @progress.call((done + fraction) / signals.size) }
@@ -41,8 +44,8 @@ module Recommendable
       end
 
       # A dataset that has the keys of some records, and no ratings.
-      def keys(entity, records)
-        fill { |builder| declare(builder, entity.side, entity, records) }
+      def keys(entity, scope)
+        fill { |builder| records(builder, entity, scope).declare_all }
       end
 
       def count_guests
@@ -53,9 +56,10 @@ module Recommendable
       end
 
       # Yields a builder. Any +users+ and +items+ are declared first, and ratings of others are then skipped.
-      def fill(duplicates: @source.duplicates, **entities)
-        builder = Native::Builder.new(entities.any?, Recommendable.config.memory_limit)
-        entities.compact.each { |side, entity| declare(builder, side, entity, @source.records(entity.model)) }
+      # So are those of a +closed+ builder, for which the block does the declaring.
+      def fill(duplicates: @source.duplicates, closed: false, **entities)
+        builder = Native::Builder.new(closed || entities.any?, Recommendable.config.memory_limit)
+        entities.compact.each_value { |entity| records(builder, entity).declare_all }
         yield builder
 
         dataset = builder.finish({ duplicates:, **Recommendable.config.to_native }) { @progress.call(1.0) }
@@ -67,13 +71,8 @@ module Recommendable
 
       private
 
-      # Reading the keys apart gives N, and spares each batch a join to find the ratings of deleted records.
-      def declare(builder, side, entity, records)
-        batches = Database::Batches.new([entity.expression]) { |range| records.where(range) }
-        batches.each(entity.attribute, records) do |keys, count|
-          builder.declare(side, keys, count)
-          @progress.call(0.0)
-        end
+      def records(builder, entity, scope = @source.records(entity.model))
+        Records.new(builder, entity, scope) { @progress.call(0.0) }
       end
 
       def declare_guests(builder)

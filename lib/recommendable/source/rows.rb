@@ -30,6 +30,8 @@ module Recommendable
 
       def of_users(keys) = relation(users_in(keys))
 
+      def unmerged = self
+
       def guests? = false
 
       def of_items(keys) = relation(item.in(keys))
@@ -46,7 +48,9 @@ module Recommendable
 
       # One user's rows, with their time and their recency if they have any. Returns a relation and its
       # expressions, in which the user is left blank.
-      def history(key) = events(relation(user.node.eq(key)), Database::Expression.sql("NULL", :integer))
+      def history(key, condition = nil)
+        events(relation(user.node.eq(key)).where(condition), Database::Expression.sql("NULL", :integer))
+      end
 
       # The same for many users, who are named.
       def histories(keys) = events(of_users(keys), user)

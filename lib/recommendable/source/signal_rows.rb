@@ -47,7 +47,13 @@ module Recommendable
       # A rule that adds up or compares a user's rows needs them all in one batch.
       def ranges = %i[amounts rankings].include?(@signal.rule) ? @rows.user_ranges : @rows.ranges
 
-      def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time, order]]
+      def history(key, condition = nil)
+        own = [@rows.user.node.eq(key), condition].compact.inject(:and)
+        [relation(own), [*expressions, time, order]]
+      end
+
+      # The rows that the rule is applied to.
+      def unmerged = @rows
 
       def histories(keys) = [of_users(keys), [*expressions, time, order]]
 

@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use magnus::{Error, Ruby, Value};
 use recommendable_core::{self as core, Progress};
@@ -17,6 +17,8 @@ use super::memory;
 use super::options::Options;
 
 const TICK: Duration = Duration::from_millis(25);
+/// Work that takes longer has freed enough to give back.
+const LONG: Duration = Duration::from_millis(200);
 
 /// Yields the fraction done to the Ruby block, if there is one.
 pub fn run<T: Send + 'static>(
@@ -37,13 +39,17 @@ pub fn run<T: Send + 'static>(
         move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| work(&progress)))))
     });
 
-    let mut memory = Ok(());
+    let started = Instant::now();
+    let mut room = Ok(());
     loop {
         if let Some(outcome) = wait_without_gvl(&receiver) {
-            return raised(ruby, outcome.map(|result| memory.and(result)));
+            if started.elapsed() > LONG {
+                memory::reclaim();
+            }
+            return raised(ruby, outcome.map(|result| room.and(result)));
         }
         // The work is waited for all the same, so that its memory is free when the caller goes on.
-        memory = memory.and_then(|()| watch_memory()).inspect_err(|_| progress.cancel());
+        room = room.and_then(|()| watch_memory()).inspect_err(|_| progress.cancel());
         tick(ruby, &progress).inspect_err(|_| progress.cancel())?;
     }
 }

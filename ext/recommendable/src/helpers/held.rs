@@ -8,6 +8,9 @@ use magnus::{Error, Ruby};
 use recommendable_core::HeapSize;
 
 use super::errors::error;
+use super::memory;
+
+const WORTH_RECLAIMING: usize = 16_000_000;
 
 pub struct Held<T> {
     value: Mutex<Option<T>>,
@@ -63,6 +66,9 @@ impl<T> Held<T> {
 
     pub fn release(&self) {
         self.lock().take();
+        if self.bytes() > WORTH_RECLAIMING {
+            memory::reclaim();
+        }
         self.report(0);
     }
 

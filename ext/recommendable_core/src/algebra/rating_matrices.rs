@@ -24,10 +24,7 @@ impl RatingMatrices {
     ) -> Result<Self> {
         let users = dataset.keys(Side::Users).len();
         let items = dataset.keys(Side::Items).len();
-        let fitting = 16 * dataset.len() + (4 * width + 24) * (users + items) + width * items;
-        // A model is copied twice on its way to the store.
-        let storing = 3 * 4 * width * items;
-        memory_limit.afford(fitting.max(storing), format_args!("fitting {width} factors"))?;
+        Self::afford(dataset, width, memory_limit)?;
 
         let mut starts = vec![0];
         let mut rated = Vec::with_capacity(dataset.len());
@@ -45,6 +42,15 @@ impl RatingMatrices {
         let by_user = RatingMatrix::new((users, items), starts, rated, values);
         let by_item = by_user.to_other_storage().transpose_into();
         Ok(Self { by_user, by_item })
+    }
+
+    pub fn afford(dataset: &Dataset, width: usize, memory_limit: MemoryLimit) -> Result<()> {
+        let users = dataset.keys(Side::Users).len();
+        let items = dataset.keys(Side::Items).len();
+        let fitting = 16 * dataset.len() + (4 * width + 24) * (users + items) + width * items;
+        // A model is copied twice on its way to the store.
+        let storing = 3 * 4 * width * items;
+        memory_limit.afford(fitting.max(storing), format_args!("fitting {width} factors"))
     }
 
     /// The number of ratings of each item.

@@ -12,7 +12,7 @@ use super::row_writer::RowWriter;
 use super::score_column::{Halves, ScoreColumn};
 use super::time_column::{Ticks, TimeColumn, UNKNOWN};
 use super::timeline::{Event, Timeline};
-use crate::keys::{Interner, Key};
+use crate::keys::{Interner, Key, Keys};
 use crate::support::grouped::{Entry, Grouped, cut};
 use crate::support::memory::vec_bytes;
 use crate::{Error, HeapSize, MemoryLimit, Progress, Result};
@@ -21,6 +21,8 @@ use crate::{Error, HeapSize, MemoryLimit, Progress, Result};
 pub const MAX_SCORE: f64 = 1e50;
 const MAX_RATINGS: usize = 4_000_000_000;
 const ROWS_BETWEEN_CHECKS: usize = 1 << 16;
+/// What sorting takes for each user or item, and about as much as a table of them takes to grow.
+const KEY_BYTES: usize = 80;
 
 /// One row as it was read. A missing score is NaN.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,8 @@ pub struct Builder {
     items: Interner,
     /// Whether the users and items were declared beforehand.
     closed: bool,
+    /// For users and for items, how many more records there are, if those with no rows are only to be counted.
+    undeclared: [Option<usize>; 2],
     memory_limit: MemoryLimit,
     pairs: Vec<[u32; 2]>,
     scores: ScoreColumn,
@@ -54,10 +58,18 @@ impl Builder {
 
     /// Makes a record count among the N of its side, rated or not.
     pub fn declare(&mut self, side: Side, key: Key) -> Result<()> {
-        match side {
-            Side::Users => self.users.intern(key).map(drop),
-            Side::Items => self.items.intern(key).map(drop),
-        }
+        let keys = if side == Side::Users { &mut self.users } else { &mut self.items };
+        let known = keys.len();
+        keys.intern(key)?;
+        let is_due = keys.len() > known && keys.len().is_multiple_of(ROWS_BETWEEN_CHECKS);
+        if is_due { self.check_room() } else { Ok(()) }
+    }
+
+    /// Of a side's records that turn out to have no rows, keeps only the number. With the records that were declared so
+    /// far, there are so many in all.
+    pub fn count_idle(&mut self, side: Side, records: usize) {
+        let keys = if side == Side::Users { &self.users } else { &self.items };
+        self.undeclared[side as usize] = Some(records.saturating_sub(keys.len()));
     }
 
     #[inline]
@@ -107,7 +119,8 @@ impl Builder {
         let value = self.scores.width() + if self.times.is_empty() { 0 } else { self.times.width() };
         let is_compact = self.times.is_empty() || value == size_of::<Compact>();
         let sorted_value = if is_compact { value } else { size_of::<[f64; 2]>() };
-        let bytes = ratings * (12 + value + sorted_value) + self.users.bytes() + self.items.bytes();
+        let keys = self.users.len() + self.items.len();
+        let bytes = ROWS_BETWEEN_CHECKS * (8 + value) + ratings * (4 + sorted_value) + KEY_BYTES * keys;
         self.memory_limit.afford(bytes, format_args!("reading more than {} ratings", self.rows()))
     }
 
@@ -122,9 +135,16 @@ impl Builder {
 
     /// O(ratings × log(ratings a user)). Stars peak at 14 bytes a rating, or at 22 with whole times.
     pub fn finish(self, duplicates: Duplicates, progress: &Progress) -> Result<Dataset> {
-        let Self { users, items, mut pairs, scores, mut times, mut unscored, tally, .. } = self;
-        let (users, user_indices) = users.into_sorted();
-        let (items, item_indices) = items.into_sorted();
+        let Self { users, items, undeclared, mut pairs, scores, mut times, mut unscored, tally, .. } = self;
+        let sort = |side: Side, mut keys: Interner| {
+            let rows = pairs.iter().copied().chain(unscored.iter().map(|row| [row.user, row.item]));
+            let used = rows.map(|pair| pair[side as usize]);
+            let idle = undeclared[side as usize].map_or(0, |undeclared| undeclared + keys.retain(used));
+            let (keys, indices) = keys.into_sorted();
+            (Keys { idle, ..keys }, indices)
+        };
+        let ((users, user_indices), (items, item_indices)) =
+            rayon::join(|| sort(Side::Users, users), || sort(Side::Items, items));
         pairs.par_iter_mut().for_each(|[user, item]| {
             *user = user_indices[*user as usize];
             *item = item_indices[*item as usize];

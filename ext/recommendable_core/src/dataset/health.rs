@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::ratings::{Dataset, Side};
 use crate::lists::Lists;
 
-/// How many of the `counts` are 0, 1, 2 to 3, 4 to 7, and so on.
-pub fn spread(counts: &[u32]) -> Vec<usize> {
-    let mut bins = Vec::new();
+/// How many of the `counts` are 0, 1, 2 to 3, 4 to 7, and so on. The `idle` are so many more zeros.
+pub fn spread(counts: &[u32], idle: usize) -> Vec<usize> {
+    let mut bins = Vec::from_iter((idle > 0).then_some(idle));
     for count in counts {
         let bin = (u32::BITS - count.leading_zeros()) as usize;
         bins.resize(bins.len().max(bin + 1), 0);

@@ -55,10 +55,10 @@ pub(super) type Pattern = CsMatBase<(), u32, Vec<usize>, Vec<u32>, Vec<()>, usiz
 
 /// A row with no score, which counts only as seen. Its time is −∞ where unknown.
 #[derive(Clone, Copy)]
-pub(super) struct Unscored {
-    pub(super) user: u32,
-    pub(super) item: u32,
-    pub(super) time: f64,
+pub(crate) struct Unscored {
+    pub(crate) user: u32,
+    pub(crate) item: u32,
+    pub(crate) time: f64,
 }
 
 pub struct Dataset {
@@ -71,10 +71,10 @@ pub struct Dataset {
     /// How they were merged.
     pub(crate) duplicates: Duplicates,
     /// In order of user.
-    pub(super) unscored: Vec<Unscored>,
+    pub(crate) unscored: Vec<Unscored>,
     /// Each item's number of ratings.
     pub(super) popularity: Vec<u32>,
-    pub(super) tally: Tally,
+    pub(crate) tally: Tally,
     /// Users who gave an item different scores, of which the last counts.
     pub(super) undecided: Vec<u32>,
     pub(crate) blend: Option<Arc<ContentBlend>>,

@@ -26,7 +26,7 @@ impl Dataset {
         if self.scores.levels().is_some_and(|levels| matches!(levels[..], [only] if only > 0)) && steps(0) > 0 {
             return Ok(None);
         }
-        memory_limit.afford(self.bytes() + 5 * self.len(), format_args!("weighing {} ratings", self.len()))?;
+        memory_limit.afford(5 * self.len() + 8 * self.users.len(), format_args!("weighing {} ratings", self.len()))?;
         let mut rows = RowWriter::new(&self.users, &self.items);
         for user in 0..self.users.len() as u32 {
             progress.check()?;
@@ -38,15 +38,19 @@ impl Dataset {
 
     /// As if there were no other users than these, which ascend.
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
-        let keys = Arc::new(Keys::from_sorted(users.iter().map(|&user| self.users.key(user))));
-        self.copy_with_timeline(RowWriter::new(&keys, &self.items), users.iter().copied(), |item| item, progress)
+        self.among(users, 0, progress)
     }
 
     /// As if there were no users whose keys start with a `prefix`.
     pub fn without_users(&self, prefix: &[u8], progress: &Progress) -> Result<Self> {
         let is_kept = |&user: &u32| !matches!(self.users.key(user), Key::Text(text) if text.starts_with(prefix));
         let kept: Vec<u32> = (0..self.users.len() as u32).filter(is_kept).collect();
-        self.of_users(&kept, progress)
+        self.among(&kept, self.users.idle, progress)
+    }
+
+    fn among(&self, users: &[u32], idle: usize, progress: &Progress) -> Result<Self> {
+        let keys = Arc::new(Keys { idle, ..Keys::from_sorted(users.iter().map(|&user| self.users.key(user))) });
+        self.copy_with_timeline(RowWriter::new(&keys, &self.items), users.iter().copied(), |item| item, progress)
     }
 
     /// Adds the lists that items have by their content, and any items that only those know.

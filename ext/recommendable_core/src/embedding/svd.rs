@@ -53,7 +53,7 @@ impl<'a> Svd<'a> {
         let users = dataset.keys(Side::Users).len();
         let items = dataset.keys(Side::Items).len();
         let width = (options.factors + effort.spare).next_multiple_of(LANES).min(items);
-        let bytes = dataset.bytes() + 4 * dataset.len() + 4 * width * (2 * users + 6 * items);
+        let bytes = 4 * dataset.len() + 4 * width * (2 * users + 6 * items);
         options.memory_limit.afford(bytes, format_args!("an SVD with {} factors", options.factors))?;
         progress.expect(effort.most_passes.min(10) as u64);
 

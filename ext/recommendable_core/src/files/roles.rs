@@ -81,7 +81,7 @@ impl Roles {
 /// Whether a row has two names that columns have, and no number.
 pub fn is_header(row: &[&[u8]], columns: &Columns) -> bool {
     let is_chosen = |name: &[u8]| {
-        let is_this = |choice| matches!(choice, &Choice::Named(ref chosen) if position(&[name], chosen).is_some());
+        let is_this = |choice: &Choice| matches!(choice, Choice::Named(chosen) if position(&[name], chosen).is_some());
         columns.in_order().into_iter().any(is_this)
     };
     let names = row.iter().filter(|name| is_known(name) || is_id(name) || is_chosen(name));

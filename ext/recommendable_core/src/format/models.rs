@@ -5,13 +5,14 @@ use super::envelope::{Envelope, seal};
 use super::partition::StoredPartition;
 use super::predictor::StoredPredictor;
 use super::ranker::StoredRanker;
+use super::saved::{StoredDataset, StoredFitted};
 use super::snapshot::StoredSnapshot;
 use super::timeline::StoredTimeline;
 use super::version_1;
 use crate::Result;
 use crate::dataset::Dataset;
 use crate::prediction::Predictor;
-use crate::ranking::Ranker;
+use crate::ranking::{Fitted, Ranker};
 use crate::similarity::Partition;
 
 /// What is stored whole, and not a list at a time.
@@ -65,6 +66,26 @@ impl Model for Partition {
     }
 }
 
+impl Model for Dataset {
+    fn dump(&self) -> Vec<u8> {
+        seal(&StoredDataset::from(self))
+    }
+
+    fn read(chunks: Chunks) -> Result<Self> {
+        Envelope::open(chunks)?.read::<StoredDataset>().map(Into::into)
+    }
+}
+
+impl Model for Fitted {
+    fn dump(&self) -> Vec<u8> {
+        seal(&StoredFitted::from(self))
+    }
+
+    fn read(chunks: Chunks) -> Result<Self> {
+        Envelope::open(chunks)?.read::<StoredFitted>().map(Into::into)
+    }
+}
+
 pub fn dump_snapshot(dataset: &Dataset) -> Vec<u8> {
     seal(&StoredSnapshot::from(dataset))
 }
@@ -86,7 +107,6 @@ pub fn dump_timeline(dataset: &Dataset) -> Option<Vec<u8>> {
 /// Gives the dataset of a snapshot its timeline back.
 pub fn load_timeline(dataset: &mut Dataset, chunks: Chunks) -> Result<()> {
     let stored: StoredTimeline = Envelope::open(chunks)?.read()?;
-    dataset.timeline = Some(stored.timeline());
-    dataset.duplicates = stored.duplicates();
+    stored.add_to(dataset);
     Ok(())
 }

@@ -23,6 +23,10 @@ impl StoredKeys<'_> {
     pub fn len(&self) -> usize {
         self.integers.len() + self.texts.len()
     }
+
+    pub fn with_idle(self, idle: usize) -> Arc<Keys> {
+        Arc::new(Keys { integers: self.integers.into_owned(), texts: self.texts.into_owned(), idle })
+    }
 }
 
 impl<'a> From<&'a Keys> for StoredKeys<'a> {
@@ -33,7 +37,7 @@ impl<'a> From<&'a Keys> for StoredKeys<'a> {
 
 impl From<StoredKeys<'_>> for Arc<Keys> {
     fn from(stored: StoredKeys<'_>) -> Self {
-        Arc::new(Keys { integers: stored.integers.into_owned(), texts: stored.texts.into_owned() })
+        stored.with_idle(0)
     }
 }
 

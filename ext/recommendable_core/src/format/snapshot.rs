@@ -14,6 +14,8 @@ use crate::lists::Lists;
 pub struct StoredSnapshot<'a> {
     pub ratings: StoredRatings<'a>,
     pub blend: Option<StoredBlend<'a>>,
+    pub idle_users: usize,
+    pub idle_items: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,14 +69,19 @@ impl<'a> From<&'a Dataset> for StoredSnapshot<'a> {
         };
         let users = dataset.keys(Side::Users).as_ref().into();
         let items = dataset.keys(Side::Items).as_ref().into();
-        Self { ratings: StoredRatings { users, items, lengths, gaps, scores }, blend: dataset.blend().map(Into::into) }
+        Self {
+            ratings: StoredRatings { users, items, lengths, gaps, scores },
+            blend: dataset.blend().map(Into::into),
+            idle_users: dataset.keys(Side::Users).idle,
+            idle_items: dataset.keys(Side::Items).idle,
+        }
     }
 }
 
 impl From<StoredSnapshot<'_>> for Dataset {
     fn from(stored: StoredSnapshot<'_>) -> Self {
         let StoredRatings { users, items, lengths, gaps, scores } = stored.ratings;
-        let mut rows = RowWriter::new(&users.into(), &items.into());
+        let mut rows = RowWriter::new(&users.with_idle(stored.idle_users), &items.with_idle(stored.idle_items));
         let mut position = 0;
         for length in lengths {
             let mut item = 0;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::{Duplicates, Event, Timeline};
+use crate::dataset::{Dataset, Duplicates, Event, Timeline};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredTimeline {
@@ -74,7 +74,12 @@ impl StoredTimeline {
         }
     }
 
-    pub fn timeline(&self) -> Timeline {
+    pub fn add_to(&self, dataset: &mut Dataset) {
+        dataset.timeline = Some(self.timeline());
+        dataset.duplicates = self.duplicates();
+    }
+
+    fn timeline(&self) -> Timeline {
         let columns = itertools::izip!(&self.items, self.scores.iter(), self.times.iter());
         let mut events = columns.map(|(&item, score, time)| Event { item, score, time });
         let mut timeline = Timeline::default();
@@ -82,7 +87,7 @@ impl StoredTimeline {
         timeline
     }
 
-    pub fn duplicates(&self) -> Duplicates {
+    fn duplicates(&self) -> Duplicates {
         match self.duplicates {
             StoredDuplicates::Last => Duplicates::Last,
             StoredDuplicates::Latest => Duplicates::Latest,

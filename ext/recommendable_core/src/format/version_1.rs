@@ -118,7 +118,7 @@ struct Blend {
 
 impl From<Snapshot> for StoredSnapshot<'_> {
     fn from(old: Snapshot) -> Self {
-        Self { ratings: old.ratings, blend: old.blend.map(Into::into) }
+        Self { ratings: old.ratings, blend: old.blend.map(Into::into), idle_users: 0, idle_items: 0 }
     }
 }
 

@@ -65,6 +65,21 @@ impl Interner {
         Ok(self.len - 1)
     }
 
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Forgets the keys whose numbers are not `used`, and returns how many those were.
+    pub fn retain(&mut self, used: impl Iterator<Item = u32>) -> usize {
+        let mut is_used = vec![false; self.len()];
+        used.for_each(|number| is_used[number as usize] = true);
+        let unused = self.serial.iter_mut().filter(|number| **number != UNSEEN && !is_used[**number as usize]);
+        unused.for_each(|number| *number = UNSEEN);
+        self.integers.retain(|_, number| is_used[*number as usize]);
+        self.texts.retain(|_, number| is_used[*number as usize]);
+        is_used.iter().filter(|&&is_used| !is_used).count()
+    }
+
     /// A rough count, tables included.
     pub fn bytes(&self) -> usize {
         48 * self.len as usize + self.text_bytes

@@ -11,12 +11,14 @@ use crate::support::memory::vec_bytes;
 pub struct Keys {
     pub(crate) integers: Vec<i64>,
     pub(crate) texts: Vec<Box<[u8]>>,
+    /// How many other records there are, which have no rows and so need no index.
+    pub(crate) idle: usize,
 }
 
 impl Keys {
     /// Keys that are their own indices.
     pub(crate) fn serial(len: usize) -> Self {
-        Self { integers: (0..len as i64).collect(), texts: Vec::new() }
+        Self { integers: (0..len as i64).collect(), ..Self::default() }
     }
 
     pub(crate) fn from_sorted<'a>(sorted: impl Iterator<Item = Key<'a>>) -> Self {
@@ -30,7 +32,8 @@ impl Keys {
 
     pub(crate) fn union(&self, other: &Self) -> Self {
         let others = other.iter().map(|key| self.respell(key)).sorted().collect_vec();
-        Self::from_sorted(self.iter().merge(others.iter().map(OwnedKey::key)).dedup())
+        let all = Self::from_sorted(self.iter().merge(others.iter().map(OwnedKey::key)).dedup());
+        Self { idle: self.population().saturating_sub(all.len()), ..all }
     }
 
     /// The index of each key among `all`, which must have them.
@@ -44,6 +47,11 @@ impl Keys {
 
     pub fn len(&self) -> usize {
         self.integers.len() + self.texts.len()
+    }
+
+    /// The N of the definitions.
+    pub fn population(&self) -> usize {
+        self.len() + self.idle
     }
 
     pub fn is_empty(&self) -> bool {

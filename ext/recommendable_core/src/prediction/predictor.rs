@@ -52,6 +52,11 @@ impl Predictor {
         Self::fit_for(noise, dataset, options, progress)
     }
 
+    /// Refuses what `fit` would refuse, so that a build can fail before its other parts are made.
+    pub fn afford(dataset: &Dataset, memory_limit: MemoryLimit) -> Result<()> {
+        RatingMatrices::afford(dataset, WIDTH, memory_limit)
+    }
+
     /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
     fn likeliest_noise(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<f32> {
         let mut squared_errors = [0.0; NOISES.len()];

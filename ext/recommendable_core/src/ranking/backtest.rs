@@ -17,7 +17,7 @@ use super::time::timing::{Choice, LATELY};
 use super::time::trend::{HalfLife, Trend};
 use crate::dataset::{Case, Cases, Dataset, Goal, Side, Split, even_sample};
 use crate::lists::{ListQuality, Neighbor, Top};
-use crate::{Progress, Result};
+use crate::{HeapSize, Progress, Result};
 
 const HELD_OUT: f64 = 1.0 / 9.0;
 const SEED: u64 = 1;
@@ -54,6 +54,10 @@ pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Resu
     let Some(timeline) = dataset.timeline().filter(|_| options.algorithm == Algorithm::Ridge) else {
         return Ok((Choice::TIMELESS, Backtest::default()));
     };
+    let events = timeline.len().min(MOST_EVENTS);
+    // The sample, and its two sides.
+    let copies = 2 * (dataset.heap_bytes() as f64 * events as f64 / timeline.len() as f64) as usize;
+    options.item_similarity.memory_limit.afford(copies, format_args!("trying {events} ratings"))?;
     let users = (0..timeline.users()).collect_vec();
     let most_users = users.len() * MOST_EVENTS / timeline.len();
     let sample = (most_users < users.len()).then(|| dataset.of_users(&even_sample(&users, most_users), progress));

@@ -55,11 +55,11 @@ impl<C: Cell> RecordColumns<C> {
             None => Vec::from_iter(Some(0..indices.len())),
         };
         let records = indices.len();
-        let rater_counts = dataset.counts(side.other());
-        let tile_raters = tile_raters(rater_counts.len(), records, dataset.len());
-        let tiles = rater_counts.len().div_ceil(tile_raters);
+        let raters = dataset.keys(side.other()).len();
+        let tile_raters = tile_raters(raters, records, dataset.len());
+        let tiles = raters.div_ceil(tile_raters);
         let sorting = Grouped::<C>::bytes(records, dataset.len()) + 4 * tiles * records;
-        let bytes = sorting + 16 * records + 32 * rater_counts.len();
+        let bytes = sorting + 16 * records + 32 * raters;
         options.memory_limit.afford(bytes, format_args!("sorting {} ratings", dataset.len()))?;
 
         let mut starts = vec![0];
@@ -73,7 +73,7 @@ impl<C: Cell> RecordColumns<C> {
             Side::Items => item_tiles(dataset, &indices, tile_raters, cell, progress)?,
             Side::Users => user_tiles(dataset, &indices, tile_raters, cell, progress)?,
         };
-        let raters = rater_counts.len().max(scope.raters.unwrap_or(0));
+        let raters = dataset.keys(side.other()).population().max(scope.raters.unwrap_or(0));
         Ok(Self { keys: dataset.keys(side).clone(), indices, groups, tiles, tile_raters, raters, starts })
     }
 

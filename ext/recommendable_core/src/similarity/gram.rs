@@ -35,7 +35,13 @@ pub struct Gram {
 
 impl Gram {
     /// A like is 1 in X, or less if it has faded. Also returns each item's nearest neighbors by the cosine that G defines.
-    pub fn new(dataset: Dataset, scale: &Scale, options: &Options, progress: &Progress) -> Result<(Self, Lists)> {
+    pub fn new(
+        dataset: Dataset,
+        scale: &Scale,
+        neighbors_a_rating: usize,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<(Self, Lists)> {
         let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
         let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round();
         let weights: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
@@ -53,7 +59,7 @@ impl Gram {
             bytes <= MAX_KEPT_BYTES && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
-        let wanted = Wanted { sums: keep, neighbors_a_rating: usize::MAX };
+        let wanted = Wanted { sums: keep, neighbors_a_rating };
         let inputs = Inputs::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
         let cosine = Angle::new(false, columns.raters);
         let Found { lists, kept } = match options.counts_overlap() {

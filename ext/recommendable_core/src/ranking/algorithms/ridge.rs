@@ -26,6 +26,8 @@ const SHRINKAGE: f64 = 2.0;
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
     // Two items have nothing in common for having been disliked by the same person.
     let steps = dataset.scores().map(|score| options.scale.steps(score));
+    let copy = dataset.len() * (4 + dataset.scores().width()) + 16 * dataset.keys(Side::Users).len();
+    options.item_similarity.memory_limit.afford(copy, format_args!("weighing {} ratings", dataset.len()))?;
     let likes = dataset.filter(|position| steps(position) > 0, progress)?;
     let counts = likes.counts(Side::Items);
     let density = density(&counts);
@@ -39,7 +41,7 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
         eligible: None,
         ..options.item_similarity.clone()
     };
-    let (gram, neighbors) = Gram::new(likes, &options.scale, &search, progress)?;
+    let (gram, neighbors) = Gram::new(likes, &options.scale, PREDICTORS_A_RATING, &search, progress)?;
     let mut lists = neighbors.into_neighbors();
 
     progress.expect(lists.len() as u64);
@@ -51,7 +53,6 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
             simd: search.simd,
         },
         |solver, (item, list)| {
-            list.truncate(PREDICTORS_A_RATING * counts[item] as usize);
             *list = solver.weights(item as u32, list);
             progress.advance(1)
         },
@@ -110,6 +111,9 @@ pub fn transpose(
 ) -> Result<Vec<Vec<Neighbor>>> {
     let lean = |from: usize, to: u32| (counts[to as usize] as f32 / counts[from] as f32).powf(options.popularity);
     let largest = similarity::Options { min_score: f64::NEG_INFINITY, ..options.item_similarity.clone() }.top(items);
+    let weights: usize = toward.iter().map(Vec::len).sum();
+    let afford = |bytes| options.item_similarity.memory_limit.afford(bytes, format_args!("sorting {weights} weights"));
+    afford(Grouped::<f32>::bytes(toward.len(), weights))?;
     let from = Grouped::new(
         toward.len(),
         &cut(0..toward.len(), Grouped::<f32>::parts(), |item| toward[item].len()),
@@ -122,6 +126,7 @@ pub fn transpose(
         },
     )?;
     drop(toward);
+    afford((0..from.len()).map(|item| size_of::<Vec<()>>() + largest.most_bytes(from.group(item).len())).sum())?;
 
     let list = |item| {
         let targets = from.group(item);

@@ -34,6 +34,9 @@ impl UserKnn {
     pub fn fit(dataset: &Dataset, options: &Options, lists: &mut FittedLists, progress: &Progress) -> Result<Self> {
         let users = dataset.keys(Side::Users).clone();
         let items = dataset.keys(Side::Items).len();
+        let counts = [Side::Users, Side::Items].into_iter().flat_map(|side| dataset.counts(side));
+        let bytes = counts.map(|count| 2 * size_of::<Top>() + Top::new(LONGEST, 0.0).most_bytes(count as usize)).sum();
+        options.item_similarity.memory_limit.afford(bytes, format_args!("listing {} ratings", dataset.len()))?;
         let mut raters = vec![Top::new(LONGEST, 0.0); items];
         let mut likes = vec![Top::new(LONGEST, 0.0); users.len()];
         progress.expect(users.len() as u64);

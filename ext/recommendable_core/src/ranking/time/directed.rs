@@ -39,6 +39,8 @@ const MOST_PLACES: u32 = 5000;
 /// So many entries of an item's row of K + Kᵀ are kept.
 const MOST_LINKS: usize = 400;
 
+const ITEMS_A_BLOCK: usize = 8192;
+
 /// Stands between two users' likes.
 const BREAK: u32 = u32::MAX;
 const NONE: u32 = u32::MAX;
@@ -47,17 +49,22 @@ const NONE: u32 = u32::MAX;
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
     let items = dataset.keys(Side::Items);
     let search = &options.item_similarity;
-    let entries = (2 * WINDOW * dataset.len()).min((MOST_LINKS + PREDICTORS) * items.len());
-    let bytes = dataset.bytes() + 8 * dataset.len() + size_of::<Neighbor>() * entries;
-    search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()))?;
+    let afford = |bytes| search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()));
+    afford(8 * dataset.len() + (size_of::<Row>() + 64) * items.len() + 4 * dataset.keys(Side::Users).len())?;
 
     let sequences = Sequences::new(dataset, &options.scale, progress)?;
     let places = sequences.sample_places(progress)?;
     progress.expect(2 * items.len() as u64);
     let row = |counter: &mut Counter, item| progress.advance(1).map(|()| counter.row(item as u32, &places));
     let counter = || Counter::new(&sequences, search.min_overlap);
-    let rows = (0..items.len()).into_par_iter().with_min_len(1024).map_init(counter, row);
-    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let mut rows = Vec::with_capacity(items.len());
+    // Most rows are far shorter than they could be, so room is asked for a block at a time.
+    for first in (0..items.len()).step_by(ITEMS_A_BLOCK) {
+        let block = first..items.len().min(first + ITEMS_A_BLOCK);
+        afford(block.len() * (MOST_LINKS + PREDICTORS) * size_of::<Neighbor>())?;
+        rows.extend(block.into_par_iter().with_min_len(1024).map_init(counter, row).collect::<Result<Vec<_>>>()?);
+    }
+    afford(rows.iter().map(|row| size_of::<Row>() + size_of_val(&row.predictors[..])).sum())?;
     let Sequences { counts, .. } = sequences;
     drop(places);
 
