@@ -6,6 +6,8 @@ module Recommendable
     class Output
       # Lists are written this many bytes at a time, each time in a short transaction.
       WRITE_BYTES = 1_000_000
+      # Left to itself, the collector lets 50 MB and more of written rows pile up.
+      BATCHES_A_COLLECTION = 2
 
       # Figures that two sets of details both have are added up.
       def self.combine(details, more)
@@ -70,10 +72,13 @@ module Recommendable
       def write_lists(kind, lists)
         total = lists.size
         written = 0
+        batches = 0
         phase(:write) do |progress|
           lists.each_packed(WRITE_BYTES) do |rows|
             @writer.add_lists(kind, rows)
             written += rows.size
+            batches += 1
+            GC.start(full_mark: false) if (batches % BATCHES_A_COLLECTION).zero?
             progress.call(written.fdiv(total))
           end
         end
