@@ -28,6 +28,12 @@ RSpec.describe "A list on a page" do
       expect(made).to be_empty
     end
 
+    it "looks a plain list up by key, in four queries" do
+      reader.recommended_books.load
+      made = queries { reader.recommended_books.limit(3).load }
+      expect(made).to have_attributes(size: 4).and all(satisfy { _1.exclude?("ranked_key") })
+    end
+
     it "scores once for a count and a page" do
       list = reader.recommended_books
       expect(queries { [list.count(:all), list.offset(20).limit(20).to_a] }.grep(/FROM .ratings/).size).to eq(1)
@@ -108,7 +114,8 @@ RSpec.describe "A list on a page" do
     it "sorts just the rows of a limited scope or of another list" do
       expect(Book.where(id: ..901).order(id: :desc).limit(3).ranked_for(reader).ids).to eq([899, 900, 901])
       capped = Book.popular_items.where.not(genre: nil).at_most(1, per: :genre).reverse_order
-      expect(capped.ranked_for(reader, include_seen: false).varied(seed: 1).where(id: 1..).ids).to contain_exactly(1, 700)
+      expect(capped.ranked_for(reader, include_seen: false).varied(seed: 1).where(id: 1..).ids)
+        .to contain_exactly(1, 700)
     end
 
     it "sorts by key before there is a build" do

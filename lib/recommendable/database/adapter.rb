@@ -44,6 +44,11 @@ module Recommendable
 
       def compile(node) = borrow { |held| Internals.compile(held, node) }
 
+      def binary_keys? = false
+
+      # A key of a ranking's table, as the key column has it.
+      def ranked_key(sql, _key_column) = sql
+
       # Whether IN takes a subquery with a LIMIT.
       def limit_in_subquery? = true
 
@@ -92,6 +97,9 @@ module Recommendable
       # Runs a block that writes.
       def in_turn = yield
 
+      # Which tables a name leads to, where one connection can change that.
+      def namespace = nil
+
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 
       # The SQL that selects a binary column.
@@ -137,6 +145,7 @@ module Recommendable
         in :time then seconds(sql)
         in :second then whole_seconds(sql)
         in :digits then escape(sql)
+        in :binary then concat("''''", "LOWER(HEX(#{sql}))")
         in :text then concat("''''", escape(sql))
         end
       end

@@ -14,7 +14,7 @@ module Recommendable
 
       # Returns the number of rows.
       def write
-        @export.keys.fetch("record").model.with_connection do |connection|
+        @export.key_columns.fetch("record").model.with_connection do |connection|
           connection.data_source_exists?(@name) ? check_columns(connection) : create(connection)
           connection.transaction { replace_rows(connection) }
         end
@@ -30,11 +30,13 @@ module Recommendable
       end
 
       def create(connection)
-        connection.create_table(@name, id: false) do |table|
-          table.string :tenant if @export.columns.include?("tenant")
-          @export.keys.each do |name, entity|
+        connection.create_table(@name, primary_key: @export.columns - ["score"]) do |table|
+          table.string :tenant, null: false if @export.columns.include?("tenant")
+          @export.key_columns.each do |name, entity|
             key = entity.column
-            table.column name, key.sql_type, **{ null: false, collation: key.collation }.compact
+            # A binary key is exported in hexadecimal.
+            type = key.type == :binary ? :string : key.sql_type
+            table.column name, type, **{ null: false, collation: key.collation }.compact
           end
           table.float :score, limit: 53, null: false
         end

@@ -11,8 +11,8 @@ module Recommendable
         entity = entity_of(record.class)
         part = part_of(entity, :vectors)
         key = entity.key_of(record)
-        list = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).values.first }
-        entries(list) if list
+        lists = from_store(target_of(record), part, key:) { |store| store.lists.fetch(part, [*key]).presence }
+        entries(lists.values.first) if lists
       end
 
       # Pairs of a key and a vector, for the records that still exist within the class's scope.
@@ -24,7 +24,7 @@ module Recommendable
         shard = model.current_shard
 
         Enumerator.new do |pairs|
-          Database::Shards.on(shard == model.current_shard ? nil : shard) do
+          Database::Shards.on(shard, model) do
             target.store.lists.each_page(part, VECTORS_AT_A_TIME) do |lists|
               vectors(lists, entity, scope).each(&pairs)
             end
