@@ -10,7 +10,7 @@ RSpec.describe "Writing builds" do
       library(metric: :cosine, build: :similar_items)
       ladder 14
       Recommendable.recompute
-      deletes = queries { Recommendable.recompute }.grep(/DELETE FROM recommendable_lists/)
+      deletes = queries { Recommendable.recompute }.grep(/DELETE FROM .?recommendable_lists/)
 
       expect(deletes.map { _1.scan(/record_key (\S+)/).join }).to eq(["<=", "><=", "><=", ""])
       expect(connection.select_rows("SELECT build_id, COUNT(*) FROM recommendable_lists GROUP BY build_id"))

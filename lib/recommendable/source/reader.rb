@@ -59,7 +59,7 @@ module Recommendable
       # So are those of a +closed+ builder, for which the block does the declaring.
       def fill(duplicates: @source.duplicates, closed: false, **entities)
         builder = Native::Builder.new(closed || entities.any?, Recommendable.config.memory_limit)
-        entities.compact.each_value { |entity| records(builder, entity).declare_all }
+        entities.compact.each { |side, entity| records(builder, entity).declare_all(side) }
         yield builder
 
         dataset = builder.finish({ duplicates:, **Recommendable.config.to_native }) { @progress.call(1.0) }

@@ -15,7 +15,9 @@ module Recommendable
         @after_batch = after_batch
       end
 
-      def declare_all = declare(@entity.attribute, @records) { |range| @records.where(range) }
+      def declare_all(side = @entity.side)
+        declare(side, @entity.attribute, @records) { |range| @records.where(range) }
+      end
 
       # The builder keeps those that the rows of some +signals+ name, and only the number of the others. Where
       # there are more records than rows, the others are not even read, if the tables are +joinable+.
@@ -37,12 +39,14 @@ module Recommendable
         return if @entity.side == :users && rows.unmerged.guests?
 
         pointer, own = @entity.comparable(@entity.side == :users ? rows.user : rows.item)
-        declare(*rows.ranges) { |range| @records.where(own.in(rows.relation(range).select(pointer).arel)) }
+        declare(@entity.side, *rows.ranges) do |range|
+          @records.where(own.in(rows.relation(range).select(pointer).arel))
+        end
       end
 
-      def declare(key, table, &relation_for)
+      def declare(side, key, table, &relation_for)
         Database::Batches.new([@entity.expression], &relation_for).each(key, table) do |keys, count|
-          @builder.declare(@entity.side, keys, count)
+          @builder.declare(side, keys, count)
           @after_batch.call
         end
       end
