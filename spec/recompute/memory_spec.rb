@@ -7,6 +7,8 @@ RSpec.describe "A recompute under a memory limit", :processes, if: File.exist?("
   def recompute_within(room, **options)
     script = <<~RUBY
       ActiveRecord::Base.establish_connection(#{Databases::URLS[:sqlite].inspect})
+      # The pages of the database that SQLite maps would count too.
+      ActiveRecord::Base.lease_connection.execute("PRAGMA mmap_size = 0")
       class Book < ActiveRecord::Base; end
       class Rating < ActiveRecord::Base; belongs_to :book; end
       class User < ActiveRecord::Base; has_many :ratings; has_many :books, through: :ratings; end

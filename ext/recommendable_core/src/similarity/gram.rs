@@ -11,10 +11,10 @@ use super::inputs::Inputs;
 use super::kernel::{self, Found, Wanted};
 use super::measure::Angle;
 use super::options::Options;
-use super::scope::Scope;
+use super::scope::{Owners, Scope};
 use crate::dataset::{Dataset, Scale, Side};
 use crate::lists::Lists;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 const LANES: usize = 64;
 /// Users' weights are rounded to this many steps, to fit the kernel's integer lanes.
@@ -23,6 +23,7 @@ const STEPS: u32 = 24;
 const POPULAR: usize = 256;
 /// Keeping less only costs time.
 const MAX_KEPT_BYTES: usize = 600_000_000;
+const MOST_SHARES: usize = 32;
 
 pub struct Gram {
     columns: RecordColumns<u8>,
@@ -61,11 +62,7 @@ impl Gram {
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
         let wanted = Wanted { sums: keep, neighbors_a_rating };
         let inputs = Inputs::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
-        let cosine = Angle::new(false, columns.raters);
-        let Found { lists, kept } = match options.counts_overlap() {
-            true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, wanted)?,
-            false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, wanted)?,
-        };
+        let Found { lists, kept } = search(inputs, wanted)?;
 
         let mut ranks = vec![0; columns.keys.len()];
         let mut diagonal = vec![0.0; columns.keys.len()];
@@ -83,6 +80,33 @@ impl Gram {
             visits: Vec::new(),
         }
     }
+}
+
+/// Lists take most room while they are being found. Where that does not fit, half of them are found at a time.
+fn search(inputs: Inputs<u8, LANES>, wanted: Wanted) -> Result<Found<LANES>> {
+    let cosine = Angle::new(false, inputs.columns.raters);
+    let found = match inputs.options.counts_overlap() {
+        true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, wanted),
+        false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, wanted),
+    };
+    let (number, of) = if let Owners::Share { number, of } = inputs.scope.owners { (number, of) } else { (0, 1) };
+    if of == MOST_SHARES || !matches!(found, Err(Error::OverMemoryLimit { .. })) {
+        return found;
+    }
+
+    let keys = &inputs.columns.keys;
+    let mut lists = vec![Vec::new(); keys.len()];
+    for number in [2 * number, 2 * number + 1] {
+        let scope = Scope { owners: Owners::Share { number, of: 2 * of }, ..inputs.scope };
+        let half = search(Inputs { scope, ..inputs }, Wanted { sums: 0, ..wanted })?.lists.into_neighbors();
+        // A copy has no slack.
+        lists
+            .iter_mut()
+            .zip(half)
+            .filter(|(_, found)| !found.is_empty())
+            .for_each(|(list, found)| *list = found.to_vec());
+    }
+    Ok(Found { lists: Lists::new(keys, keys, lists), kept: Vec::new() })
 }
 
 const NONE: u32 = u32::MAX;

@@ -14,6 +14,7 @@ use super::{dense, hubs, room, sparse};
 use crate::Result;
 use crate::lists::{Lists, Top};
 
+#[derive(Clone, Copy)]
 pub struct Wanted {
     /// How many of the first records' sums to keep, if there is room.
     pub sums: usize,
