@@ -1,23 +1,18 @@
 # frozen_string_literal: true
 
 require "digest"
-require_relative "../lib/app"
 require_relative "../lib/measure"
+require_relative "../lib/tables"
 require_relative "../lib/titles"
 
 # Makes a database and fills it from a CSV file, with timestamps and indexes as a Rails app would have them.
 path, keys = ARGV
 at_exit { Measure.report }
-ActiveRecord::Tasks::DatabaseTasks.root = Dir.pwd
-ActiveRecord::Tasks::DatabaseTasks.create(ActiveRecord::Base.connection_db_config)
-ActiveRecord::Base.remove_connection
-connection = ActiveRecord::Base.establish_connection(ENV.fetch("BENCH_DATABASE_URL")).lease_connection
+connection = Tables.open
 return if connection.table_exists?(:loaded)
 
 connection.tables.each { connection.drop_table(_1) }
-template = File.expand_path("../../lib/generators/recommendable/templates/migration.rb.tt", __dir__)
-TOPLEVEL_BINDING.eval(ERB.new(File.read(template)).result)
-ActiveRecord::Migration.suppress_messages { CreateRecommendableTables.migrate(:up) }
+Tables.install
 
 postgresql = connection.adapter_name == "PostgreSQL"
 type = { "uuid" => postgresql ? :uuid : :string }[keys]
@@ -30,7 +25,8 @@ connection.create_table(:ratings, id: type || :primary_key) do |t|
   t.datetime :created_at, :updated_at, default: Time.utc(2025)
 end
 
-if postgresql && !type
+timed = File.foreach(path).first.count(",") == 3
+if postgresql && !type && !timed
   driver = connection.raw_connection
   driver.copy_data("COPY ratings (user_id, book_id, stars) FROM STDIN (FORMAT csv)") do
     File.open(path) { |file| driver.put_copy_data(file.read(1 << 20)) until file.eof? }
@@ -38,9 +34,11 @@ if postgresql && !type
 else
   File.foreach(path, chomp: true).with_index(1).each_slice(50_000) do |lines|
     rows = lines.map do |line, id|
-      type ? line.split(",").then { "'#{key[id]}','#{key[_1]}','#{key[_2]}',#{_3}" } : "#{id},#{line}"
+      user, book, stars, second = line.split(",")
+      time = second ? Time.at(second.to_i).utc.strftime("%F %T") : "2025-01-01 00:00:00"
+      "'#{key[id]}','#{key[user]}','#{key[book]}',#{stars},'#{time}'"
     end
-    connection.execute("INSERT INTO ratings (id, user_id, book_id, stars) VALUES (#{rows.join("),(")})")
+    connection.execute("INSERT INTO ratings (id, user_id, book_id, stars, created_at) VALUES (#{rows.join("),(")})")
   end
 end
 [%i[user_id book_id], :book_id].each { connection.add_index(:ratings, _1) }
@@ -49,6 +47,5 @@ titles = Titles.new(1)
 Rating.distinct.pluck(:user_id).each_slice(50_000) { |ids| User.insert_all(ids.map { { id: _1 } }) }
 books = Rating.distinct.pluck(:book_id).map { { id: _1, title: titles.words(4) } }
 books.each_slice(50_000) { Book.insert_all(_1) }
-analyze = { "PostgreSQL" => "VACUUM ANALYZE", "SQLite" => "ANALYZE" }
-connection.execute(analyze.fetch(connection.adapter_name, "ANALYZE TABLE ratings"))
+Tables.analyze
 connection.create_table(:loaded)

@@ -30,7 +30,7 @@ pub use clock::Clock;
 pub use duplicates::Duplicates;
 pub(crate) use history::RECENT;
 pub use history::{History, Moment};
-pub(crate) use ratings::ContentBlend;
+pub(crate) use ratings::{ContentBlend, Unscored};
 pub use ratings::{Dataset, Side, Tally};
 pub(crate) use row_writer::RowWriter;
 pub use scale::Scale;

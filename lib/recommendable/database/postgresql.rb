@@ -80,11 +80,6 @@ module Recommendable
         end
       end
 
-      def delete_some(table, condition, limit)
-        some = "SELECT ctid FROM #{table} WHERE #{condition} LIMIT #{limit}"
-        "DELETE FROM #{table} WHERE ctid = ANY(ARRAY(#{some}))"
-      end
-
       def ranking_table(keys, scores, key_column, score_name)
         # An index on char(n) is of no use in a comparison with text.
         type = key_column.sql_type.start_with?("character(") ? "bpchar" : KEY_TYPES.fetch(key_column.type, "text")

@@ -52,17 +52,17 @@ module Recommendable
 
       # Only recommendations need the times.
       def load_snapshot(parts, &progress)
-        snapshot = @claim.bytes(SNAPSHOT)
-        timeline = @claim.bytes(TIMELINE) if parts.include?("recommendations")
-        timeline = nil if timeline&.empty?
-        Native::Dataset.load(snapshot, timeline, Recommendable.config.to_native, &progress)
-      ensure
-        [snapshot, timeline].compact.each(&:clear)
+        options = Recommendable.config.to_native
+        dataset = @claim.with_chunks(SNAPSHOT) do |snapshot|
+          load = ->(timeline) { Native::Dataset.load(snapshot, timeline, options, &progress) }
+          timed = @claim.with_chunks(TIMELINE, &load) if parts.include?("recommendations")
+          timed || load.call(nil)
+        end
+        dataset || raise(FormatError, "the build's packed ratings are missing")
       end
 
       def load_partition(part)
-        bytes = @claim.bytes(Task.partition_kind(part))
-        Native::Partition.load(bytes) unless bytes.empty?
+        @claim.with_chunks(Task.partition_kind(part)) { |chunks| Native::Partition.load(chunks) }
       end
 
       # Returns the build's final details. The snapshot holds every rating, and must not outlive the work.

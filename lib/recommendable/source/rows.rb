@@ -30,6 +30,8 @@ module Recommendable
 
       def of_users(keys) = relation(users_in(keys))
 
+      def unmerged = self
+
       def guests? = false
 
       def of_items(keys) = relation(item.in(keys))
@@ -54,7 +56,9 @@ module Recommendable
 
       # One user's rows, with their time and their recency if they have any. Returns a relation and its
       # expressions, in which the user is left blank.
-      def history(key) = events(relation(user.node.eq(key)), Database::Expression.sql("NULL", :integer))
+      def history(key, condition = nil)
+        events(relation(user.node.eq(key)).where(condition), Database::Expression.sql("NULL", :integer))
+      end
 
       # The same for many users, who are named.
       def histories(keys) = events(of_users(keys), user)
@@ -156,10 +160,9 @@ module Recommendable
 
       # Without this, each tenant's build would read every tenant's ratings.
       def rated_by_tenant
-        users = @chain.users
-        return unless @tenancy.divides?(users.model)
-
-        user.node.in(@tenancy.narrow(users.model.unscoped, @tenant).select(users.key).arel)
+        keys = { @chain.users => user, @chain.items => item }
+        entity = keys.keys.find { |side| @tenancy.divides?(side.model) }
+        entity&.points_into(keys.fetch(entity), @tenancy.narrow(entity.model.unscoped, @tenant))
       end
 
       # A scope on the current tenant gives way to the tenant that is asked for.

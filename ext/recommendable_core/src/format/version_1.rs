@@ -92,6 +92,7 @@ impl From<Predictor> for StoredPredictor<'_> {
             *zero_is_unrated = false;
         }
         Self {
+            rows: (0..=old.keys.len() as u32).collect(),
             keys: old.keys,
             items: old.items,
             prior: old.prior,
@@ -117,7 +118,7 @@ struct Blend {
 
 impl From<Snapshot> for StoredSnapshot<'_> {
     fn from(old: Snapshot) -> Self {
-        Self { ratings: old.ratings, blend: old.blend.map(Into::into) }
+        Self { ratings: old.ratings, blend: old.blend.map(Into::into), idle_users: 0, idle_items: 0 }
     }
 }
 
