@@ -22,7 +22,7 @@ RSpec.describe "A saved model" do
     it "answers as #{algorithm} did before" do
       model = dataset.fit(algorithm:)
       expect(answers(copy(model))).to eq(answers(model))
-      expect(model.recommend(1, limit: 50).to_h).to include(a_string_starting_with("item")).and satisfy { !_1["unscored"] }
+      expect(copy(model).recommend(1, limit: 50).map(&:first)).to be_any.and all(start_with("item"))
     end
   end
 
