@@ -49,6 +49,13 @@ RSpec.describe "The contract with ActiveRecord" do
       expect(%i[default other].map { internals.connected_on?(Book, _1) }).to eq([true, false])
     end
 
+    it "tells a shard that was named from the default one" do
+      named = [{ role: :writing }, { shard: :default }].map do |choice|
+        ActiveRecord::Base.connected_to(**choice) { internals.shard_named?(Book) }
+      end
+      expect(named).to eq([false, true])
+    end
+
     it "keeps only a relation's conditions, and names their columns" do
       relation = Book.where(id: 2..).where(title: nil).order(:id).limit(1).joins(:ratings)
       expect(internals.conditions(relation, joins: []).ids.sort).to eq([2, 3])

@@ -93,6 +93,13 @@ module Recommendable
         name = model.connection_specification_name
         !model.connection_handler.retrieve_connection_pool(name, role: ActiveRecord.writing_role, shard:).nil?
       end
+
+      # Whether a connected_to around the caller names a shard for the model, be it the default one.
+      def shard_named?(model)
+        model.connected_to_stack.any? do |entry|
+          entry[:shard] && entry[:klasses].any? { |base| model <= base }
+        end
+      end
     end
   end
 end

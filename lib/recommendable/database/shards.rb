@@ -7,7 +7,7 @@ module Recommendable
       class << self
         # Yields each of a model's shards while connected to it, or only the one that the caller has chosen.
         def each(model)
-          all = chosen(model) ? [] : of(model)
+          all = pinned?(model) ? [] : of(model)
           return yield nil unless all.many?
 
           all.each { |shard| on(shard) { yield shard } }
@@ -25,6 +25,9 @@ module Recommendable
         end
 
         private
+
+        # Rails's shard selector may well choose the default shard, and then forbids a switch to any other.
+        def pinned?(model) = Internals.shard_named?(model) || ActiveRecord::Base.shard_swapping_prohibited?
 
         def of(model)
           pools = model.connection_handler.connection_pool_list(ActiveRecord.writing_role)
