@@ -10,6 +10,13 @@ module Recommendable
 
       def count(count, noun) = "#{number(count)} #{noun.pluralize(count)}"
 
+      # The time since then, in its largest unit.
+      def ago(time)
+        seconds = (Time.now - time).to_i.clamp(1..)
+        unit, number = ActiveSupport::Duration.build(seconds).parts.first
+        "#{count(number, unit.to_s.singularize)} ago"
+      end
+
       # A sentence that names the closest of some choices, if any is close.
       def suggestion(wrong, choices)
         closest = DidYouMean::SpellChecker.new(dictionary: choices).correct(wrong.to_s).first

@@ -1,21 +1,10 @@
 # frozen_string_literal: true
 
-require "rack/mock"
-
 RSpec.describe "The dashboard" do
   include Agreement
   include Library
+  include Pages
   include Processes
-
-  def get(path, verb: "GET", **query)
-    Rack::MockRequest.new(Recommendable::Engine).request(verb, "#{path}?#{query.to_query}", script_name: "/at")
-  end
-
-  def page(path, **query) = get(path, **query).tap { expect(_1.status).to eq(200) }.body.split("<main>").last
-
-  def pages = [["/"], ["/explore"], ["/quality"], ["/map"], *%w[items users].map { ["/explore", { side: _1, id: 1 }] }]
-
-  def all_pages(**query) = pages.map { |path, own| page(path, **own.to_h, **query) }
 
   on_databases do
     before { Recommendable.config.dashboard_access = ->(_request) { true } }
@@ -23,7 +12,8 @@ RSpec.describe "The dashboard" do
     it "says what to run before any build or evaluation" do
       library
       rate Library::CLASSIC
-      expect(all_pages.join).to include("Never built", "recommendable:evaluate", "the active build has none")
+      expect(all_pages.join).to include("Never built", "recommendable:evaluate", "There is no build yet")
+      expect(all_pages.join).not_to include("active build")
     end
 
     it "shows the figures of the status, with what to do" do
@@ -49,7 +39,7 @@ RSpec.describe "The dashboard" do
       results = [{ k: 3 }, { k: 5 }, { k: 7, algorithm: :als }].map { Recommendable.evaluate(User, **_1) }
       Recommendable.recompute
       figures = [results[1], results[1].baseline].map { format("%.4f", _1.ndcg) }
-      expect(page("/quality")).to include("The top 5", *figures)
+      expect(page("/quality")).to include("top 5", *figures)
     end
 
     it "labels the map with the build's prototypes" do
@@ -58,6 +48,45 @@ RSpec.describe "The dashboard" do
       Recommendable.recompute
       legend = page("/map").split("legend").last
       expect(legend.scan(/Book \d+/)).to eq(Book.taste_clusters.map { "Book #{_1.prototype.id}" })
+    end
+
+    it "pages through every rating once, the newest first" do
+      library
+      rate 1 => (1..45).index_with(3)
+      Rating.where(book_id: 3..).update_all(updated_at: Time.utc(2020, 1, 2))
+      Rating.where(book_id: 7).update_all(updated_at: Time.utc(2021, 3, 4), stars: 1)
+      shown = [-1, 2, 10**30].map { words("/explore", side: :users, id: 1, page: _1)[/History.*/] }
+      expect(shown.join.scan(/Book (\d+)/).flatten.map(&:to_i)).to eq([7, *45.downto(1).to_a - [7]])
+      expect(shown.first).to include("Book 7 1 2021-03-04 Book 45 3 2020-01-02", "1 to 20 of 45")
+    end
+
+    it "finds words in any order, case and accents, and says when it has not checked every label" do
+      library
+      titles = ["Father", "Misérables, Les", "Matrix, The", "Schindler's List", "ВОЙНА и мир", "Her", nil]
+      titles.each.with_index(1) { |title, id| Book.create!(id:, title:) }
+      found = ["miserables", "The MATRIX", "schindlers", "война", "Book 7"].map { page("/explore", q: _1)[/<h1>(.*)</, 1] }
+      expect(found).to eq([titles[1], titles[2], "Schindler&#39;s List", titles[4], "Book 7"])
+      expect(words("/explore", q: "her")).to include("2 matches Item Id Her 6 Father 1")
+
+      stub_const("Recommendable::Dashboard::Search::REACH", 2)
+      Recommendable.config.dashboard_label = ->(book) { "Shelf #{book.id * 111}" }
+      expect([words("/explore", q: "shelf 666"), page("/explore", q: "shelf 666", all: 1)])
+        .to match([/Check them all/, /<h1>Shelf 666/])
+    end
+
+    it "draws the most rated items where nothing says which are popular" do
+      stub_const("Recommendable::Dashboard::Map::ITEMS", 3)
+      library(build: %i[similar_items], metric: :cosine)
+      rate((1..12).index_with { |user| (user..12).index_with(5) })
+      Recommendable.recompute
+      expect(page("/map").scan(/<title>Book (\d+)/).flatten).to eq(%w[12 11 10])
+    end
+
+    it "keeps the other lists where candidates: has no answer for one" do
+      library(candidates: ->(user) { Book.where.not(id: user.books.ids) })
+      rate Library::CLASSIC
+      Recommendable.recompute
+      expect(all_pages.values_at(1, 3, 5)).to match([/asked about nil/, /rated most often/, /Because of/])
     end
 
     it "takes any search as text, and any label" do
@@ -86,7 +115,7 @@ RSpec.describe "The dashboard" do
 
       it "shows one tenant's records at a time" do
         ours, theirs = [1, 2].map { "User.books (tenant #{_1})" }
-        expect(all_pages(target: ours).join + page("/explore", target: ours, id: 11)).not_to include("Theirs")
+        expect(all_pages(target: ours).join + get("/explore", target: ours, id: 11).body).not_to include("Theirs")
         expect(page("/explore", target: theirs, id: 11)).to include("Theirs")
       end
 
@@ -103,6 +132,32 @@ RSpec.describe "The dashboard" do
         Rating.update_all("shop_id = CASE WHEN user_id < 10 THEN 1 ELSE 2 END")
         recommend(tenant: :shop_id)
         expect(page("/explore", side: :users).scan(/User (\d+)/).flatten).to eq(%w[1 2 3])
+      end
+
+      %i[ratings users books].each do |holder|
+        it "shows nothing of another tenant's size, when only #{holder} has the column" do
+          (%i[users books] - [holder]).each { connection.remove_column _1, :shop_id }
+          connection.add_column :ratings, :shop_id, :integer if holder == :ratings
+          [User, Book, Rating].each(&:reset_column_information)
+          Rating.where(user_id: 1, book_id: 11).delete_all
+          recommend(tenant: :shop_id)
+          before, after = [0, 40].map do |more|
+            rate((100...(100 + more)).index_with { { _1 => 5, 11 => nil } })
+            column = holder == :ratings ? "user_id" : "id"
+            connection.update("UPDATE #{holder} SET shop_id = CASE WHEN #{column} < 10 THEN 1 ELSE 2 END")
+            Recommendable.recompute
+            target = "User.books (tenant 1)"
+            [words("/", target:)[/What the build read.*(?=It took)/], words("/explore", target:, side: :users)]
+          end
+          expect(after).to eq(before).and match([include("Users 3 Items 3 Ratings 4"), end_with("User 3 3")])
+        end
+      end
+
+      it "gives a command that recomputes just that recommender and tenant" do
+        recommend(tenant: :shop_id, as: :other)
+        settings = words("/", target: "User.other (tenant 2)")[/recommendable:recompute (.*?)\. /, 1]
+        Recommendable::Operations::Tasks.new(settings.split.to_h { _1.split("=") }, StringIO.new).run(:recompute)
+        expect([1, 2].map { words("/", target: "User.other (tenant #{_1})") }).to match([/Never built/, /Healthy/])
       end
 
       it "shows a visitor only the tenants that the app allows them" do

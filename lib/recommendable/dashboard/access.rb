@@ -7,6 +7,7 @@ module Recommendable
       def initialize(request)
         @request = request
         @rule = Recommendable.config.dashboard_access
+        @errors = []
       end
 
       def allowed?
@@ -18,17 +19,24 @@ module Recommendable
         false
       end
 
-      # A misdeclared recommender has none, and is left to recommendable:status.
       def targets
-        on_error = ->(_name, error) { raise error unless error.is_a?(OptionError) }
-        @targets ||= Target.each(Definition::Registry.all, on_error:).select do |target|
+        @targets ||= Target.each(Definition::Registry.all, on_error: method(:misdeclared)).select do |target|
           !by_tenant? || @rule.call(@request, target.tenant) == true
         end
       end
 
+      # What is wrong with the recommenders that gave no +targets+. That is no business of one tenant's.
+      def errors = by_tenant? ? [] : @errors.map(&:message).uniq
+
       private
 
       def by_tenant? = @rule&.parameters&.size == 2
+
+      def misdeclared(_name, error)
+        raise error unless error.is_a?(OptionError)
+
+        @errors << error
+      end
     end
   end
 end

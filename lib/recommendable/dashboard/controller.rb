@@ -7,7 +7,6 @@ module Recommendable
   module Dashboard
     # Checks who is asking, finds the recommender and tenant that they ask about, and renders a page.
     class Controller < ActionController::Base
-      TARGETS_A_PAGE = 20
       HEADERS = {
         "Content-Security-Policy" => [
           "default-src 'none'", "style-src 'sha256-#{Digest::SHA256.base64digest(Helpers::STYLE)}'",
@@ -21,38 +20,46 @@ module Recommendable
 
       self.view_paths = ["#{__dir__}/views"]
       layout "recommendable"
-      helper Helpers
+      helper Helpers, Charts
       skip_forgery_protection
 
       before_action :guard
-      around_action :on_target, only: %i[explore quality map]
+      around_action :on_target, unless: :listing?
       rescue_from(Error) { |error| say(error.message, error.is_a?(OptionError) ? 400 : 503) }
 
       def overview
-        @page = param(:page).to_i.clamp(0, @targets.size / TARGETS_A_PAGE)
-        @more = @targets.size > (@page + 1) * TARGETS_A_PAGE
-        @statuses = @targets[@page * TARGETS_A_PAGE, TARGETS_A_PAGE].map do |target|
-          target.enter { Operations::StatusReport.new(target) }
-        end
-        show
+        return show unless listing?
+
+        @pager = pager(@targets.size)
+        @standings = @pager.slice(@targets).map { |target| target.enter { Standing.new(target) } }
+        show "targets"
       end
 
       def explore
         @explorer = Explorer.new(@target)
         @entity = @explorer.entity(param(:side))
         @query = param(:q).strip
-        @records = param(:id).empty? ? @explorer.search(@entity, @query) : @explorer.find(@entity, param(:id))
-        show
+        return show_record(@explorer.find(@entity, param(:id))) if param(:id).present?
+        return show_start if @query.empty?
+
+        @search = Search.new(@explorer, @entity, @query, thorough: param(:all).present?)
+        return show_record(@search.records.first) if @search.records.one? && @search.complete?
+
+        @pager = pager(@search.records.size)
+        show "search"
       end
 
-      def quality
-        @evaluation = @target.store.builds.all.find(&:evaluated?)
-        show
-      end
+      def quality = show
 
       def map
         @map = Map.new(@target)
-        show
+        return show if param(:group).empty?
+
+        @group = @map.groups.find { |group| group.number.to_s == param(:group) }
+        return say("The map has no such group. A new build may have changed the groups.", 404) unless @group
+
+        @pager = pager(@group.keys.size)
+        show "group"
       end
 
       private
@@ -64,24 +71,49 @@ module Recommendable
         return head(:method_not_allowed, allow: "GET, HEAD") unless request.get? || request.head?
 
         @targets = access.targets
+        @errors = access.errors
       end
 
       def forbid
         render plain: "Closed. Say who may enter with Recommendable.config.dashboard_access.", status: 403
       end
 
+      # The overview lists all targets, until one is chosen.
+      def listing? = action_name == "overview" && param(:target).empty? && !@targets.one?
+
       def on_target(&page)
         wanted = param(:target)
         @target = wanted.empty? ? @targets.first : @targets.find { |target| target.to_s == wanted }
-        return say("There is no such recommender.", 404) unless @target
+        return say(@errors.first || "There is no such recommender.", 404) unless @target
 
-        switch = @target.tenancy.switch
-        @target.enter { switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page) }
+        @target.enter do
+          @standing = Standing.new(@target)
+          switch = @target.tenancy.switch
+          switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page)
+        end
       end
+
+      def show_start
+        @pager = pager(@explorer.records(@entity).count(:all))
+        show "start"
+      end
+
+      def show_record(record)
+        return say("Nothing was found with this id.", 404) unless record
+
+        @record = record
+        return show("item") if @entity.side == :items
+
+        @history = History.new(@target, record)
+        @pager = pager(@history.size)
+        show "user"
+      end
+
+      def pager(total) = Pager.new(param(:page).to_i, total)
 
       def param(name) = params[name].is_a?(String) ? params[name].delete("\0") : ""
 
-      def show = render(action_name, formats: :html)
+      def show(template = action_name) = render(template, formats: :html)
 
       def say(message, status)
         @message = message

@@ -6,41 +6,52 @@ module Recommendable
     module Helpers
       PAGES = { "" => :overview, "/explore" => :explore, "/quality" => :quality, "/map" => :map }.freeze
       STYLE = File.read("#{__dir__}/style.css").freeze
+      # A command of ours, in which a backslash may escape a backtick, or one that a report mentions.
+      COMMAND = %r{`(bin/rails (?:\\.|[^`\\])*)`|(bin/rails recommendable:\w+)}m
 
+      # Every link keeps the chosen target, unless it names another or none.
       def page_path(page, **query)
         target = @target.to_s if @targets&.many?
         path = "#{request.script_name}#{PAGES.key(page)}".presence || "/"
         [path, { target:, **query }.compact_blank.to_query].compact_blank.join("?")
       end
 
-      def record_label(record)
-        rule = Recommendable.config.dashboard_label
-        label = rule ? rule.call(record) : record.attributes.values_at(*Explorer::NAMES).find(&:present?)
-        label ||= "#{record.class.name} #{record.id}"
-        # It is a new String, since one that is marked as safe would pass as HTML.
-        String.new(label.to_s, encoding: Encoding::UTF_8).scrub.truncate(120)
-      end
+      def page_title = [@title, action_name.capitalize, @target, "recommendable"].compact.join(" · ")
 
-      def record_path(entity, record) = page_path(:explore, side: entity.side, id: entity.key_of(record).to_s)
+      # The page's heading, which also names its tab.
+      def heading(title) = tag.h1(@title = title)
+
+      def record_label(record) = Label.of(record)
+
+      def record_query(entity, record) = { side: entity.side, id: entity.key_of(record).to_s }
+
+      def record_path(entity, record) = page_path(:explore, **record_query(entity, record))
 
       def record_link(entity, record) = tag.a(record_label(record), href: record_path(entity, record))
 
+      def group_path(group) = page_path(:map, group: group.number)
+
       def whole_number(number) = Wording.number(number)
 
-      def short_number(number) = number < 1024 ? number.to_s : "#{(number / 1024.0).round}k"
+      def counted(count, noun) = Wording.count(count, noun)
 
-      def age(time)
-        seconds = (Time.now - time).to_i.clamp(1..)
-        unit, count = ActiveSupport::Duration.build(seconds).parts.first
-        words = "#{Wording.count(count, unit.to_s.singularize)} ago"
-        tag.time(words, datetime: time.iso8601, title: time.utc.to_s)
+      # A line of a report as a whole sentence, with its commands set as code.
+      def sentence(line)
+        text = line.upcase_first
+        text += "." unless text.end_with?(".", "?")
+        pieces = text.split(COMMAND).each_slice(2).map { |words, command| [words, command && tag.code(command)] }
+        safe_join(pieces)
       end
 
-      # A bar as long as +value+ is a share of +most+.
-      def bar(value, most, kind = "lead")
-        width = most.positive? ? (100.0 * value / most).clamp(0, 100).round(1) : 0
-        rectangle = tag.rect(width: "#{width}%", height: "100%", rx: 2, class: kind)
-        tag.svg(rectangle, class: "bar", "aria-hidden": true)
+      def paragraph(line, **attributes)
+        tag.p(sentence(line), **attributes) if line
+      end
+
+      # A candidates: lambda may have no answer for one kind of list, which is no reason to lose the others.
+      def attempt(&section)
+        capture(&section)
+      rescue OptionError => e
+        tag.p(e.message, class: "warn")
       end
     end
   end

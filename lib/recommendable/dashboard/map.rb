@@ -2,106 +2,107 @@
 
 module Recommendable
   module Dashboard
-    # The leading items on a plane, near those whose similar lists are like their own. They are colored by
-    # the build's clusters, or if it has none, by clusters of just these.
+    # The leading items on a plane, near those whose similar lists are like their own. They are grouped by the
+    # build's clusters, or if it has none, by clusters of just these.
     class Map
       ITEMS = 400
       COLORS = 10
-      FACTORS = 24
-      # The room that a label needs, as shares of the map.
-      LABEL_WIDTH = 0.3
-      LABEL_HEIGHT = 0.045
+      # The cells of the whole map, and of one page of a group.
+      WHOLE = [40, 26].freeze
+      CLOSE_UP = [10, 8].freeze
+      LABEL_CELLS = 9
+      # A group is named after the first of so many of its members that still exists.
+      NEAREST = 10
 
-      Point = Struct.new(:record, :x, :y, :cluster)
+      # +keys+ are those of all members, the nearest to the center first. Only the largest groups have a +color+.
+      Group = Struct.new(:number, :prototype, :keys, :color)
+      Dot = Struct.new(:record, :column, :row, :group)
 
-      attr_reader :points
+      delegate :description, to: :@leaders
 
       def initialize(target)
-        @target = target
         @items = target.schema.items
         @lists = target.store.lists
+        @explorer = Explorer.new(target)
         @stored = target.store.builds.active&.parts&.include?(:item_clusters)
-        @records = leading_records
-        @points = place(@lists.fetch(:similar_items, @records.keys))
-      end
-
-      # Returns { number => prototype } for the clusters that get a color.
-      def prototypes
-        @prototypes ||= begin
-          sizes = points.filter_map(&:cluster).tally
-          largest = sizes.min_by(COLORS) { |number, size| [-size, number] }.map(&:first)
-          members(largest.sort).transform_values { |keys| load(keys).values_at(*keys).compact.first }.compact
-        end
-      end
-
-      # Where each cluster's label goes: at its middle point, or lower if another is there.
-      def labels
-        middles = prototypes.keys.map { |number| middle(number) }
-        middles.sort_by(&:y).each_with_object([]) do |label, placed|
-          above = placed.select { |other| (other.x - label.x).abs < LABEL_WIDTH }
-          label.y = [label.y, *above.map { |other| other.y + LABEL_HEIGHT }].max
-          placed << label
-        end
+        @leaders = Leaders.new(target, ITEMS)
+        @layout = layout(@leaders.records.keys)
       end
 
       def stored? = @stored
 
+      def size = @layout.keys.size
+
+      # Those that have an item on the map.
+      def groups
+        @groups ||= begin
+          members = members(numbers.values.uniq.sort)
+          records = @explorer.items(members.values.flat_map { |keys| keys.first(NEAREST) })
+          largest = numbers.values.tally.min_by(COLORS) { |number, size| [-size, number] }.map(&:first).sort
+          members.map do |number, keys|
+            prototype = records.values_at(*keys.first(NEAREST)).compact.first || @leaders.records[numbers.key(number)]
+            Group.new(number + 1, prototype, keys, largest.index(number))
+          end
+        end
+      end
+
+      # Returns the dots of the items, and those at which the labels of the colored groups start.
+      def draw
+        grid = Grid.new(*WHOLE)
+        labels = groups.select(&:color).map do |group|
+          Dot.new(group.prototype, *grid.label(*middle(group), LABEL_CELLS), group)
+        end
+        by_number = groups.index_by { |group| group.number - 1 }
+        dots = @layout.places.map do |key, place|
+          Dot.new(@leaders.records[key], *grid.dot(*place), by_number[numbers[key]])
+        end
+        [dots, labels]
+      end
+
+      # A dot for each member on one page of a group. One that has no similar list has no cell.
+      def close_up(group, pager)
+        keys = pager.slice(group.keys)
+        records = @explorer.items(keys).slice(*keys)
+        places = layout(records.keys).places
+        grid = Grid.new(*CLOSE_UP)
+        records.map do |key, record|
+          column, row = grid.dot(*places[key]) if places.key?(key)
+          Dot.new(record, column, row, group)
+        end
+      end
+
       private
 
-      def leading_records
-        found = Explorer.new(@target).leading_items(ITEMS)
-        return found.index_by { |record| @items.key_of(record) } if found.any?
-
-        load(@lists.page(:similar_items, limit: ITEMS).keys.map { |key| @items.stored_key(key) })
+      def layout(keys)
+        lists = @lists.fetch(:similar_items, keys).transform_keys { |key| @items.stored_key(key) }
+        Layout.new(lists.slice(*keys))
       end
 
-      def load(keys) = @items.load(@target.source.records(@items.model), keys)
-
-      def middle(number)
-        own = points.select { |point| point.cluster == number }
-        x, y = %i[x y].map { |axis| own.map(&axis).sort[own.size / 2] }
-        Point.new(prototypes[number], x, y, number)
+      def middle(group)
+        places = @layout.places.select { |key, _place| numbers[key] == group.number - 1 }
+        places.values.transpose.map { |axis| axis.sort[axis.size / 2] }
       end
 
-      # Returns { number => the keys nearest the center }
-      def members(numbers)
-        unless stored?
-          return @clusters.to_h { |cluster| [cluster.number, cluster.members.first(1)] }.slice(*numbers)
-        end
-
-        lists = @lists.fetch(Store::ListRows.members(:item_clusters), numbers).transform_keys(&:to_i)
-        lists.slice(*numbers).transform_values do |list|
-          Relation::Ranking.unpack(list).keys.first(Reads::Tastes::NEAREST)
-        end
+      # Returns { key => the number of its cluster }
+      def numbers
+        @numbers ||= if stored?
+                       lists = @lists.fetch(:item_clusters, @layout.keys)
+                       lists.to_h { |key, list| [@items.stored_key(key), Native.unpack(list).dig(0, 0)] }
+                     else
+                       @layout.keys.index_with { |key| own_clusters.of(key).number }
+                     end
       end
 
-      def place(lists)
-        svd = Dataset.new(rows(lists), range: -1..1).svd(factors: FACTORS, min_overlap: 1)
-        vectors = @records.keys.index_with { |key| svd.item_vector(key) }.compact
-        @clusters = svd.item_clusters(Integer.sqrt(vectors.size / 2).clamp(1, COLORS)) unless stored?
+      # Returns { number => keys }
+      def members(wanted)
+        return {} if wanted.empty?
+        return own_clusters.to_h { |cluster| [cluster.number, cluster.members] }.slice(*wanted) unless stored?
 
-        numbers = cluster_numbers(vectors.keys)
-        vectors.keys.zip(Native.layout(vectors.values)).map do |key, (x, y)|
-          Point.new(@records[key], x, y, numbers[key])
-        end
+        lists = @lists.fetch(Store::ListRows.members(:item_clusters), wanted).transform_keys(&:to_i)
+        lists.slice(*wanted).transform_values { |list| Native.unpack(list).first }
       end
 
-      # Neighbors stand in for users. An item is its own best neighbor, which ties it to those that list it.
-      def rows(lists)
-        lists.flat_map do |stored_key, packed|
-          key = @items.stored_key(stored_key)
-          neighbors, scores = Native.unpack(packed)
-          [key, *neighbors].zip([key].cycle, [scores.first, *scores])
-        end
-      end
-
-      def cluster_numbers(keys)
-        return keys.index_with { |key| @clusters.of(key).number } unless stored?
-
-        @lists.fetch(:item_clusters, keys).to_h do |key, list|
-          [@items.stored_key(key), Native.unpack(list).dig(0, 0)]
-        end
-      end
+      def own_clusters = @own_clusters ||= @layout.clusters(Integer.sqrt(size / 2).clamp(1, COLORS))
     end
   end
 end

@@ -51,6 +51,15 @@ module Recommendable
 
       def prefixed(prefix, node) = Arel.sql("(#{concat(quote(prefix), text(compile(node)))})")
 
+      # Some columns as one text to search in: in lower case, and without apostrophes.
+      def searchable(nodes)
+        texts = nodes.flat_map { |node| ["COALESCE(#{text(compile(node))}, '')", "' '"] }
+        Arel.sql("LOWER(REPLACE(#{concat(*texts)}, '''', ''))")
+      end
+
+      # The condition that such a text has a character outside ASCII.
+      def beyond_ascii(sql) = Arel.sql("OCTET_LENGTH(#{sql}) > CHAR_LENGTH(#{sql})")
+
       # A key that is held in a column of another type than its own +column+.
       def as_key(node, column)
         column.type == :integer ? Arel.sql("CAST(#{compile(node)} AS #{integer_type})") : as_text(node)

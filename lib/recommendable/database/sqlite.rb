@@ -11,6 +11,8 @@ module Recommendable
 
       def bytewise(sql) = "#{sql} COLLATE BINARY"
 
+      def beyond_ascii(sql) = Arel.sql("LENGTH(CAST(#{sql} AS blob)) > LENGTH(#{sql})")
+
       def insert_lists(table, build_id, kind, rows)
         sql = "INSERT INTO #{table} #{LIST_COLUMNS} VALUES (#{build_id}, #{quote(kind)}, ?, ?)"
         Internals.with_driver(connection) do |driver|

@@ -51,14 +51,19 @@ module Recommendable
 
       def verdict
         return unless @figures.baseline
+        return standing unless @figures.rmse
 
-        verdict = "The recommendations do #{comparison(@figures.baseline)} showing everyone the most popular items"
-        verdict += ", and #{comparison(@figures.trending)} the trending ones" if @figures.trending
-        verdict += "."
-        return verdict unless @figures.rmse
-
-        "#{verdict} For RMSE and MAE lower is better, and the baseline always guesses the average."
+        "#{standing} For RMSE and MAE lower is better, and the baseline always guesses the average."
       end
+
+      # How the recommendations compare with lists that need no model.
+      def standing
+        popular = "#{comparison(@figures.baseline)} showing everyone the most popular items"
+        trending = ", and #{comparison(@figures.trending)} the trending ones" if @figures.trending
+        "The recommendations do #{popular}#{trending}."
+      end
+
+      def beats?(other) = @figures.ndcg > other.ndcg
 
       def to_s
         lines = rows.map do |name, row|
@@ -71,7 +76,7 @@ module Recommendable
 
       private
 
-      def comparison(other) = @figures.ndcg > other.ndcg ? "better than" : "no better than"
+      def comparison(other) = beats?(other) ? "better than" : "no better than"
 
       def line(label, cells, meaning = nil)
         padded = cells.map { |cell| cell.rjust(15) }

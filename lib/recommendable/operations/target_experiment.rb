@@ -59,7 +59,8 @@ module Recommendable
       def ratings_as_of(moment) = @target.source(as_of: moment).dataset(timed: true)
 
       def keep(figures)
-        @target.store.builds.record_evaluation({ result: figures.dump, protocol: @protocol })
+        details = { result: figures.dump, protocol: @protocol, **@target.fingerprint.to_h }
+        @target.store.builds.record_evaluation(details)
       rescue NotInstalledError, ActiveRecord::ActiveRecordError => e
         # An app may well evaluate before it installs the tables, or on a copy that it cannot write to.
         ActiveRecord::Base.logger&.warn("The evaluation of #{@target} was not kept: #{e.message}")

@@ -13,12 +13,15 @@ module Recommendable
         @timed = build.parts.include?(:recommendations) && build.details.key?(:time) && !build.empty?
       end
 
-      def lines
+      def lines = @timed && @time && @ridge ? uses + backtest : uses
+
+      # The lines without those of the backtest.
+      def uses
         return [] unless @timed
         return ["the ratings have no times that differ, so order and trends play no part"] unless @time
-        return ["times serve trending and repeat items, and only :ridge recommends by them"] unless @ridge
+        return ["this algorithm ignores times, which serve only trending and repeat items"] unless @ridge
 
-        [*mixes, *repeats, *backtest]
+        [*mixes, *repeats]
       end
 
       private

@@ -39,11 +39,16 @@ module Recommendable
       # When a rating was made, as precisely as its order needs.
       def time = order ? made_at&.whole : made_at
 
-      # Numbers the ratings from the earliest, if anything tells their order.
-      def recency
+      # What sorts the ratings from the earliest. It is empty if nothing tells their order.
+      def chronology
         # Databases disagree on where NULL sorts, so it is put first by hand.
         known_last = Arel::Nodes::Grouping.new(@timestamp.not_eq(nil)) if @timestamp
-        order = [known_last, @timestamp, serial_key].compact
+        [known_last, @timestamp, serial_key].compact
+      end
+
+      # Numbers the ratings in that order.
+      def recency
+        order = chronology
         return if order.empty?
 
         rank = Arel::Nodes::NamedFunction.new("DENSE_RANK", [])

@@ -27,10 +27,10 @@ module Recommendable
 
       def tables = @schema.entities.map { |entity| entity.model.table_name }.join(" and ")
 
-      # The names of the options that are not as they were for a build.
-      def changes_since(build)
-        changes = differences(build.details.fetch(:options, {}), options)
-        build.definition.empty? ? changes : changes + differences(build.definition, definition)
+      # The names of the options that are not as they were for a build: now, or in a +later+ fingerprint.
+      def changes_since(build, later = to_h)
+        changes = differences(build.details.fetch(:options, {}), later[:options])
+        build.definition.empty? ? changes : changes + differences(build.definition, later[:definition])
       end
 
       # Whether scores, as they are read now, are on a build's scale.

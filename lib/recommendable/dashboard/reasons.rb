@@ -1,0 +1,50 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Dashboard
+    # Why a user gets their recommendations. Unlike the app's own explanations, these name the items that
+    # candidates: hides, since they count all the same.
+    class Reasons < Reads::Explanations
+      MOST = 3
+      # A trend is worth a mention once it gives this much of a score.
+      NOTABLE = 0.1
+
+      # +kind+ is :ratings, :friends, :popular, :trending or :filler. +causes+ are the records that did most for
+      # the item, of which some may be +hidden+. It is +rising+ if a trend helps it too.
+      Reason = Struct.new(:kind, :causes, :hidden, :rising)
+
+      # Takes items that have their scores, and returns { item => Reason }
+      def of(user, recommended)
+        target = target_of(user)
+        shares, build = with_scoring(target) do |scoring|
+          [shares(scoring, user, items.keys_of(recommended)), scoring.build]
+        end
+        leading = shares.map { |by_key| by_key.select { |_key, share| share.positive? }.keys.first(MOST) }
+        causes = items.load(target.source.records(items.model), leading.flatten.uniq)
+        shown = items.present_keys(visible(target, items, :recommended_items, user), causes.keys)
+
+        recommended.zip(shares, leading).to_h do |item, by_key, keys|
+          score = item.recommendation_score
+          own = causes.slice(*keys)
+          rising = trends?(build) && score - by_key.values.sum > NOTABLE * score
+          [item, Reason.new(kind(score, keys, build), own.values, own.except(*shown).values, rising)]
+        end
+      end
+
+      private
+
+      def kind(score, keys, build)
+        return :filler unless score.positive?
+        return settings.friends_of_friends? ? :friends : :ratings if keys.any?
+
+        by_time = build&.time && build.options[:algorithm] != "popular"
+        by_time ? :trending : :popular
+      end
+
+      def trends?(build)
+        mixes = build&.time&.values_at(:returning, :visiting)
+        mixes.to_a.any? { |mix| mix[:trend] }
+      end
+    end
+  end
+end

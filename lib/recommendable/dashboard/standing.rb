@@ -1,0 +1,28 @@
+# frozen_string_literal: true
+
+module Recommendable
+  module Dashboard
+    # What one target's builds say about it. It is read at once, outside the app's current tenant, as a
+    # recompute would read it.
+    class Standing
+      # +build+ is the one that serves, with only the tenant's own figures.
+      attr_reader :target, :build, :health, :quality
+
+      def initialize(target)
+        status = Operations::StatusReport.new(target)
+        @target = target
+        @build = status.active && OwnFigures.new(target).of(status.active)
+        @health = Health.new(status)
+        @quality = Quality.new(target, build)
+      end
+
+      # Why a part can show nothing for any record, if that is so.
+      def lack_of(part)
+        return "The build: option leaves out #{part}." if target.definition.parts.exclude?(part)
+        return health.waiting unless build
+
+        "The build that serves has no #{part}. Run #{Command.new(target, :prepare)}" if build.parts.exclude?(part)
+      end
+    end
+  end
+end
