@@ -53,6 +53,7 @@ RSpec.describe "The dashboard" do
     it "pages through every rating once, the newest first" do
       library
       rate 1 => (1..45).index_with(3)
+      Rating.update_all(updated_at: nil)
       Rating.where(book_id: 3..).update_all(updated_at: Time.utc(2020, 1, 2))
       Rating.where(book_id: 7).update_all(updated_at: Time.utc(2021, 3, 4), stars: 1)
       shown = [-1, 2, 10**30].map { words("/explore", side: :users, id: 1, page: _1)[/History.*/] }
