@@ -39,7 +39,7 @@ RSpec.describe "The dashboard's word on health" do
       tasks.drop(1).each { Recommendable::ShardJob.perform_now(*target.arguments, *_1) }
       expect(words("/")).to include("A recompute is under way", "5 of 6 done")
       age :running, 6.minutes.ago
-      expect(words("/")).to include("A recompute has stalled", "is still serving", "If the jobs are lost, run bin/rails")
+      expect(words("/")).to include("A recompute has stalled", "is still serving", "jobs are lost, run bin/rails")
       Recommendable.recompute
       expect(words("/")).to include("Healthy")
     end

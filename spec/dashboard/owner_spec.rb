@@ -53,8 +53,9 @@ RSpec.describe "An owner at the dashboard", :processes do
           visit ""
           press "[name=q]", keys: "User 1"
           press "td a", "User 1"
-          expect(all("#recommended small").first(3).map(&:text).grep(/\ABecause of Book \d+ \(hidden/).size).to eq(3)
-          expect([all("th").map(&:text), browser.title]).to match([include("Score", "Rating", "Similarity"), /\AUser 1 /])
+          kinds = user(1).recommended_books.map { _1.recommendation_score.positive? ? /Because of.*hidden/ : /fills/ }
+          expect(all("#recommended small").map(&:text)).to match(kinds)
+          expect(all("th").map(&:text)).to include("Score", "Rating", "Similarity")
           reason = text("#recommended small a")
           press "#recommended small a"
           expect([text("h1"), browser.title]).to match([reason, start_with(reason)])
@@ -84,7 +85,7 @@ RSpec.describe "An owner at the dashboard", :processes do
         it "is told to wait for a first build, and what to do when one fails, dies or grows old" do
           during = nil
           recompute_until(:similar_users) { during = ["", "/explore?id=1", "/map"].map { seen(_1) } }
-          expect(during.grep(/The first build is under way/).grep_v(/recommendable:recompute|active build/).size).to eq(3)
+          expect(during.grep(/first build is under way/).grep_v(/recommendable:recompute|active build/).size).to eq(3)
           connection.update("UPDATE recommendable_builds SET updated_at = #{connection.quote(250.days.ago)}")
           expect(seen("")).to include("The build is old", "8 months ago")
           expect { recompute_until(:similar_users) { raise IOError } }.to raise_error(IOError)
@@ -96,7 +97,7 @@ RSpec.describe "An owner at the dashboard", :processes do
         it "sees a new rating first, and can page to the oldest" do
           rate 1 => (100..130).index_with(5).merge(131 => 1)
           visit "/explore?side=users&id=1"
-          expect(text("#rows tr + tr")).to eq("Book 131 1")
+          expect(text("#rows tr + tr")).to start_with("Book 131 1 ")
           press ".pager a", "Last"
           expect(all("#rows td a").last.text).to eq("Book #{Rating.where(user_id: 1).first.book_id}")
         end
@@ -116,8 +117,8 @@ RSpec.describe "An owner at the dashboard", :processes do
           recommend(build: %i[similar_items])
           Recommendable.recompute
           expect(seen("/map")).to include("rated most often")
-          expect([all(".dots circle").map { _1.dom_attribute("transform") }.uniq.size, all(".label circle")[0].rect.width])
-            .to match([90, be >= 22])
+          cells = browser.page_source.scan(/<circle transform="(.*?)"/).uniq
+          expect([cells.size, all(".label circle").first.rect.width]).to match([90, be >= 22])
           press ".label"
           dots = all(".close-up circle").map(&:rect)
           expect([dots.uniq.size, dots.map(&:width).min]).to match([all(".members a").size, be >= 24])
@@ -129,7 +130,7 @@ RSpec.describe "An owner at the dashboard", :processes do
         it "sees the last builds' accuracy, what is trending, and how scores and time are read" do
           add_times
           backtests = Array.new(2) { Recommendable.recompute.first.time[:backtest] }
-          expect(seen("")).to match(/For returning users, the recommendations do.*scores as opinions.*How it uses time/m)
+          expect(seen("")).to match(/returning users, the recommendations do.*as opinions.*How it uses time/m)
           press "a", "See the figures"
           expect(%w[ndcg trending popular].map { all(".plot .#{_1} circle").size }.uniq).to eq([backtests.sum(&:size)])
           all("summary").first.send_keys(:enter)

@@ -61,11 +61,25 @@ RSpec.describe "The dashboard" do
       expect(shown.first).to include("Book 7 1 2021-03-04 Book 45 3 2020-01-02", "1 to 20 of 45")
     end
 
+    it "merges the rows of several signals by their times" do
+      library
+      table :views, user_id: :bigint, book_id: :bigint, created_at: :datetime
+      model(:View) { belongs_to :book }
+      User.has_many :views
+      User.acts_as_recommendable(:books) { %i[ratings views].each { signal _1 } }
+      rate 1 => { 1 => 5, 2 => 5, 3 => 5 }
+      Rating.find_each { _1.update!(updated_at: Time.utc(2020, 1, 2 * _1.book_id)) }
+      View.create!(user_id: 1, book_id: 1, created_at: Time.utc(2020, 1, 5))
+      expect(words("/explore", side: :users, id: 1).scan(/Book \d \w+/))
+        .to eq(["Book 3 Ratings", "Book 1 Views", "Book 2 Ratings", "Book 1 Ratings"])
+    end
+
     it "finds words in any order, case and accents, and says when it has not checked every label" do
       library
       titles = ["Father", "Misérables, Les", "Matrix, The", "Schindler's List", "ВОЙНА и мир", "Her", nil]
       titles.each.with_index(1) { |title, id| Book.create!(id:, title:) }
-      found = ["miserables", "The MATRIX", "schindlers", "война", "Book 7"].map { page("/explore", q: _1)[/<h1>(.*)</, 1] }
+      queries = ["miserables", "The MATRIX", "schindlers", "война", "Book 7"]
+      found = queries.map { page("/explore", q: _1)[/<h1>(.*)</, 1] }
       expect(found).to eq([titles[1], titles[2], "Schindler&#39;s List", titles[4], "Book 7"])
       expect(words("/explore", q: "her")).to include("2 matches Item Id Her 6 Father 1")
 

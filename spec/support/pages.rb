@@ -14,7 +14,10 @@ module Pages
   def page(path, **query) = get(path, **query).tap { expect(_1.status).to eq(200) }.body.split("<main>").last
 
   # A page as it reads.
-  def words(path, **query) = CGI.unescapeHTML(page(path, **query).gsub(%r{</?(code|a)\b.*?>}, "").gsub(/<.*?>/m, " ")).squish
+  def words(path, **query)
+    html = page(path, **query).gsub(%r{</?(code|a)\b.*?>}, "")
+    CGI.unescapeHTML(html.gsub(/<.*?>/m, " ")).squish
+  end
 
   def pages = [["/"], ["/explore"], ["/quality"], ["/map"], *%w[items users].map { ["/explore", { side: _1, id: 1 }] }]
 

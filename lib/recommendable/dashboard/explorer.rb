@@ -52,7 +52,9 @@ module Recommendable
       end
 
       # The rows of some associations as they stand, before any rule turns them into ratings.
-      def rows(chains = @schema.chains) = chains.map { |chain| Source::Rows.new(chain, @target.tenancy, @target.tenant) }
+      def rows(chains = @schema.chains)
+        chains.map { |chain| Source::Rows.new(chain, @target.tenancy, @target.tenant) }
+      end
 
       # Those of a relation of some +rows+ whose user and item the tenant has.
       def existing(relation, rows) = @schema.joinable? ? @source.without_orphans(relation, rows) : relation

@@ -39,8 +39,8 @@ module Recommendable
       def sentence(line)
         text = line.upcase_first
         text += "." unless text.end_with?(".", "?")
-        pieces = text.split(COMMAND).each_slice(2).map { |words, command| [words, command && tag.code(command)] }
-        safe_join(pieces)
+        pairs = text.split(COMMAND).each_slice(2)
+        safe_join(pairs.map { |words, command| [words, command && tag.code(command)] })
       end
 
       def paragraph(line, **attributes)

@@ -26,10 +26,7 @@ module Recommendable
       def several_signals? = @rows.many?
 
       def entries(pager)
-        newest = @rows.flat_map { |rows| newest(rows, pager.reach) }
-        merged = newest.sort_by.with_index { |entry, place| [-(entry.seconds || -Float::INFINITY), place] }
-        page = pager.slice(merged)
-
+        page = several_signals? ? merged(pager) : read(@rows.first, pager.offset...pager.reach)
         records = @explorer.items(page.map(&:item))
         page.each { |entry| entry.item = records[entry.item] }.select(&:item)
       end
@@ -38,11 +35,18 @@ module Recommendable
 
       def relation(rows) = @explorer.existing(rows.of_users([@key]), rows)
 
-      def newest(rows, count)
-        timestamp = rows.columns.timestamp
-        found = relation(rows).order(*order(rows)).limit(count).pluck(rows.item.node, *figures(rows))
+      # Any one association may hold all of the rows up to the end of a page.
+      def merged(pager)
+        newest = @rows.flat_map { |rows| read(rows, 0...pager.reach) }
+        sorted = newest.sort_by.with_index { |entry, place| [-(entry.seconds || -Float::INFINITY), place] }
+        pager.slice(sorted)
+      end
 
-        found.map do |key, score, seconds|
+      def read(rows, places)
+        timestamp = rows.columns.timestamp
+        wanted = relation(rows).order(*order(rows)).offset(places.begin).limit(places.size)
+
+        wanted.pluck(rows.item.node, *figures(rows)).map do |key, score, seconds|
           time = Time.at(seconds.round).utc if seconds&.finite? && timestamp.kind == :time
           Entry.new(item: @items.keys_of([key]).first, score:, seconds:, time:, signal: rows.signal)
         end

@@ -28,7 +28,7 @@ module Recommendable
 
         def rule = Recommendable.config.dashboard_label
 
-        def name_of(record) = NAMES.filter_map { |name| record[name].presence if record.has_attribute?(name) }.first
+        def name_of(record) = (NAMES & record.attribute_names).map { |name| record[name] }.find(&:present?)
       end
     end
   end

@@ -9,7 +9,7 @@ module Recommendable
 
       MEASURES = {
         popular: "the most popular items",
-        rated: "the items that are rated most often, going by up to #{Wording.number(SAMPLE)} of the latest ratings",
+        rated: "the items rated most often in up to #{Wording.number(SAMPLE)} of the latest ratings",
         listed: "the first items by id, since no ratings say which lead"
       }.freeze
 
@@ -50,14 +50,15 @@ module Recommendable
         first.index_by { |item| @items.key_of(item) }
       end
 
-      # Returns pairs of a key and its number of rows. The serial key has an index, where the time may have none.
+      # Returns pairs of a key and a count. The serial key has an index, where the time may have none.
       def most_rated(rows)
         all = rows.relation.where(rows.item.node.not_eq(nil))
         all = @explorer.existing(all, rows) if @target.tenancy.column
         sample = rows.derive(all.order(rows.order&.node&.desc).limit(SAMPLE), [rows.item])
         item = Database::Expression.derived([rows.item]).first.node
 
-        counts = sample.group(item).order(Arel.star.count.desc, item).limit(2 * @count).pluck(item, Arel.star.count)
+        best = sample.group(item).order(Arel.star.count.desc, item).limit(2 * @count)
+        counts = best.pluck(item, Arel.star.count)
         counts.map { |key, count| [@items.keys_of([key]).first, count] }.select(&:first)
       end
     end

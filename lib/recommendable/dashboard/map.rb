@@ -14,7 +14,7 @@ module Recommendable
       # A group is named after the first of so many of its members that still exists.
       NEAREST = 10
 
-      # +keys+ are those of all members, the nearest to the center first. Only the largest groups have a +color+.
+      # +keys+ are those of all members, the most typical first. Only the largest groups have a +color+.
       Group = Struct.new(:number, :prototype, :keys, :color)
       Dot = Struct.new(:record, :column, :row, :group)
 
@@ -40,7 +40,8 @@ module Recommendable
           records = @explorer.items(members.values.flat_map { |keys| keys.first(NEAREST) })
           largest = numbers.values.tally.min_by(COLORS) { |number, size| [-size, number] }.map(&:first).sort
           members.map do |number, keys|
-            prototype = records.values_at(*keys.first(NEAREST)).compact.first || @leaders.records[numbers.key(number)]
+            prototype = records.values_at(*keys.first(NEAREST)).compact.first
+            prototype ||= @leaders.records[numbers.key(number)]
             Group.new(number + 1, prototype, keys, largest.index(number))
           end
         end
@@ -99,7 +100,7 @@ module Recommendable
         return own_clusters.to_h { |cluster| [cluster.number, cluster.members] }.slice(*wanted) unless stored?
 
         lists = @lists.fetch(Store::ListRows.members(:item_clusters), wanted).transform_keys(&:to_i)
-        lists.slice(*wanted).transform_values { |list| Native.unpack(list).first }
+        lists.slice(*wanted).transform_values { |list| Relation::Ranking.unpack(list).keys }
       end
 
       def own_clusters = @own_clusters ||= @layout.clusters(Integer.sqrt(size / 2).clamp(1, COLORS))

@@ -4,7 +4,9 @@ module Recommendable
   module Dashboard
     # One case of the last builds' backtests, as lines. Places are percentages of the plot, from its top left.
     class Plot
-      SERIES = { ndcg: "Your recommendations", trending: "The trending items", popular: "The most popular items" }.freeze
+      SERIES = {
+        ndcg: "Your recommendations", trending: "The trending items", popular: "The most popular items"
+      }.freeze
       LEFT = 14
       RIGHT = 97
       TOP = 6

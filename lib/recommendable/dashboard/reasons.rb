@@ -9,8 +9,8 @@ module Recommendable
       # A trend is worth a mention once it gives this much of a score.
       NOTABLE = 0.1
 
-      # +kind+ is :ratings, :friends, :popular, :trending or :filler. +causes+ are the records that did most for
-      # the item, of which some may be +hidden+. It is +rising+ if a trend helps it too.
+      # +kind+ is :ratings, :friends, :popular, :trending or :filler. +causes+ are the records that did most
+      # for the item, of which some may be +hidden+. It is +rising+ if a trend helps it too.
       Reason = Struct.new(:kind, :causes, :hidden, :rising)
 
       # Takes items that have their scores, and returns { item => Reason }
@@ -19,7 +19,7 @@ module Recommendable
         shares, build = with_scoring(target) do |scoring|
           [shares(scoring, user, items.keys_of(recommended)), scoring.build]
         end
-        leading = shares.map { |by_key| by_key.select { |_key, share| share.positive? }.keys.first(MOST) }
+        leading = shares.map { |by_key| leading(by_key) }
         causes = items.load(target.source.records(items.model), leading.flatten.uniq)
         shown = items.present_keys(visible(target, items, :recommended_items, user), causes.keys)
 
@@ -32,6 +32,8 @@ module Recommendable
       end
 
       private
+
+      def leading(shares) = shares.select { |_key, share| share.positive? }.keys.first(MOST)
 
       def kind(score, keys, build)
         return :filler unless score.positive?

@@ -23,8 +23,8 @@ module Recommendable
       }.freeze
 
       RIVALS = {
-        all_users: "Learned from all users", baseline: "The most popular items", trending: "The trending items",
-        similar_items: "Similar items alone"
+        all_users: "Learned from all users", baseline: "The most popular items",
+        trending: "The trending items", similar_items: "Similar items alone"
       }.freeze
       ERRORS = %i[rmse mae].freeze
 

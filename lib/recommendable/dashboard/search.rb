@@ -2,8 +2,8 @@
 
 module Recommendable
   module Dashboard
-    # Finds records by their key, or by words of the label that the pages show. The database puts the likeliest
-    # records first, and their labels decide.
+    # Finds records by their key, or by words of the label that the pages show. The database puts the
+    # likeliest records first, and their labels decide.
     class Search
       # So many labels are checked, unless the search is thorough.
       REACH = 2000
@@ -37,7 +37,11 @@ module Recommendable
 
       def model = @entity.model
 
-      def likely = @likely ||= columns.empty? ? [] : likeliest_first.limit(@thorough ? nil : REACH + 1).to_a
+      def likely
+        return [] if columns.empty?
+
+        @likely ||= (thorough? ? likeliest_first : likeliest_first.limit(REACH + 1)).to_a
+      end
 
       def likeliest_first
         adapter = Database.adapter_of(model)

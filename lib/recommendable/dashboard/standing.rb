@@ -20,8 +20,9 @@ module Recommendable
       def lack_of(part)
         return "The build: option leaves out #{part}." if target.definition.parts.exclude?(part)
         return health.waiting unless build
+        return if build.parts.include?(part)
 
-        "The build that serves has no #{part}. Run #{Command.new(target, :prepare)}" if build.parts.exclude?(part)
+        "The build that serves has no #{part}. Run #{Command.new(target, :prepare)}"
       end
     end
   end

@@ -11,7 +11,7 @@ module Recommendable
         def initialize(columns, rows)
           @columns = columns
           @rows = rows
-          @taken = Array.new(columns) { Array.new(rows, false) }
+          @free = Array.new(columns) { Array.new(rows, true) }
           @labels = []
           steps = (-columns..columns).to_a.product((-rows..rows).to_a)
           @steps = steps.sort_by { |across, down| (across**2) + (down**2) }
@@ -19,8 +19,8 @@ module Recommendable
 
         # Returns a column and a row.
         def dot(across, down)
-          column, row = nearest(across * (@columns - 1), down * (@rows - 1)) { |*cell| free?(*cell) }
-          @taken[column][row] = true
+          column, row = nearest(across * (@columns - 1), down * (@rows - 1)) { |left, top| free?(left, top) }
+          @free[column][row] = false
           [column, row]
         end
 
@@ -29,7 +29,7 @@ module Recommendable
           column, row = nearest((across * (@columns - 1)) - (width / 2), down * (@rows - 1)) do |*cell|
             room_for_label?(*cell, width)
           end
-          width.times { |step| @taken[column + step][row] = true }
+          width.times { |step| @free[column + step][row] = false }
           @labels << [column, row]
           [column, row]
         end
@@ -43,7 +43,7 @@ module Recommendable
           [column + across, row + down]
         end
 
-        def free?(column, row) = column.between?(0, @columns - 1) && row.between?(0, @rows - 1) && !@taken[column][row]
+        def free?(column, row) = column >= 0 && row >= 0 && @free.dig(column, row) == true
 
         def room_for_label?(column, row, width)
           apart = @labels.all? { |left, top| (left - column).abs >= BUTTON || (top - row).abs >= BUTTON }

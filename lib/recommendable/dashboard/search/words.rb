@@ -20,8 +20,8 @@ module Recommendable
           end
         end
 
-        # Sorts a label by how well it matches: whole words, then their beginnings, then the shortest label. It
-        # is nil if a word is missing.
+        # Sorts a label by how well it matches: whole words, then their beginnings, then the shortest label.
+        # It is nil if a word is missing.
         def rank(label)
           text = fold(label)
           return unless @words.all? { |word| text.include?(word) }
