@@ -66,12 +66,13 @@ RSpec.describe "The dashboard" do
       table :views, user_id: :bigint, book_id: :bigint, created_at: :datetime
       model(:View) { belongs_to :book }
       User.has_many :views
-      User.acts_as_recommendable(:books) { %i[ratings views].each { signal _1 } }
+      User.has_many :viewed, through: :views, source: :book
+      User.acts_as_recommendable(:books) { %i[books viewed].each { signal _1 } }
       rate 1 => { 1 => 5, 2 => 5, 3 => 5 }
       Rating.find_each { _1.update!(updated_at: Time.utc(2020, 1, 2 * _1.book_id)) }
       View.create!(user_id: 1, book_id: 1, created_at: Time.utc(2020, 1, 5))
       expect(words("/explore", side: :users, id: 1).scan(/Book \d \w+/))
-        .to eq(["Book 3 Ratings", "Book 1 Views", "Book 2 Ratings", "Book 1 Ratings"])
+        .to eq(["Book 3 Books", "Book 1 Viewed", "Book 2 Books", "Book 1 Books"])
     end
 
     it "finds words in any order, case and accents, and says when it has not checked every label" do
