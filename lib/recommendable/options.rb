@@ -41,7 +41,8 @@ module Recommendable
     by_engine = ->(values) { values[:engine] == :sql ? :item_knn : :ridge }
     by_split = ->(values) { { last: :next_item, last_visit: :next_visit }.fetch(values[:split], :new_items) }
 
-    column = { "a column's name" => [String, Symbol] }
+    position = ->(number) { number.is_a?(Integer) && number.between?(0, 1_000_000) }
+    column = { "a column's name" => [String, Symbol], "its position from 0" => position }
     records = { "a relation, records or ids" => Object }
     seed = option(0..(2**63), 1)
 
@@ -101,7 +102,7 @@ module Recommendable
         engine: option(%i[native sql], :native),
         shards: option(1..100, 1),
         as: option(Rule::NAME),
-        tenant: option(Rule::NAME),
+        tenant: option(Rule::NAME.merge("false" => false)),
         candidates: option(Rule::LAMBDA.merge("a Hash of them" => Hash))
       },
       # How an association is read, on the macro or in its block.
@@ -127,7 +128,9 @@ module Recommendable
         score: option(column.merge("false" => false)),
         timestamp: option(column.merge("false" => false)),
         decimal: option(%w[. ,]),
-        header: option(Rule::BOOLEAN)
+        header: option(Rule::BOOLEAN),
+        encoding: option({ "an encoding or its name" => [Encoding, String] }),
+        time_format: option({ "a format such as \"%d/%m/%Y\"" => String })
       },
       request: {
         among: option(records),

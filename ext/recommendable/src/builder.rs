@@ -6,22 +6,22 @@ use magnus::{
     Error, Float, Integer, RArray, RHash, RModule, RString, Ruby, Symbol, TypedData, Value, function, method,
     prelude::*,
 };
-use recommendable_core::dataset::batch;
-use recommendable_core::dataset::{self, Rating};
+use recommendable_core::dataset::{self, Rating, batch, binary_batch};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{self as core, HeapSize, MemoryLimit};
+use recommendable_core::{self as core, HeapSize};
 
 use crate::dataset::Dataset;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::{error, guarded, raised};
 use crate::helpers::held::Held;
 use crate::helpers::options::{Options, variant};
-use crate::helpers::{background, convert};
+use crate::helpers::{background, convert, memory};
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Builder")?;
     class.define_singleton_method("new", function!(Builder::new, 2))?;
     class.define_method("declare", method!(Builder::declare, 3))?;
+    class.define_method("count_idle", method!(Builder::count_idle, 2))?;
     class.define_method("add_batch", method!(Builder::add_batch, 3))?;
     class.define_method("add_rows", method!(Builder::add_rows, 2))?;
     class.define_method("finish", method!(Builder::finish, 1))?;
@@ -67,7 +67,7 @@ impl State {
 
 impl Builder {
     fn new(closed: bool, memory_limit: usize) -> Self {
-        let builder = dataset::Builder::new(closed, MemoryLimit { bytes: memory_limit });
+        let builder = dataset::Builder::new(closed, memory::limit(memory_limit));
         Self { held: Held::new(State::Idle(Box::new(builder))) }
     }
 
@@ -90,10 +90,23 @@ impl Builder {
         this.parse(ruby, move |builder| batch::each_key(&keys, rows, |key, []| builder.declare(side, key)))
     }
 
+    fn count_idle(ruby: &Ruby, this: &Self, side: Symbol, records: usize) -> Result<(), Error> {
+        let side = variant(ruby, side)?;
+        let mut builder = this.held.lend(ruby)?.into_builder(ruby)?;
+        builder.count_idle(side, records);
+        this.held.put(State::Idle(builder));
+        Ok(())
+    }
+
     fn add_batch(ruby: &Ruby, this: &Self, batch: RString, rows: usize, shape: RHash) -> Result<(), Error> {
         let batch = convert::bytes(batch);
-        let shape = Options::new(ruby, shape).shape()?;
-        this.parse(ruby, move |builder| batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)))
+        let options = Options::new(ruby, shape);
+        let shape = options.shape()?;
+        let is_binary = options.optional("binary")?.unwrap_or(false);
+        this.parse(ruby, move |builder| match is_binary {
+            true => binary_batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)),
+            false => batch::each_rating(&batch, rows, shape, |rating| builder.add(rating)),
+        })
     }
 
     /// Rows are arrays, all `width` long.

@@ -9,9 +9,11 @@ use recommendable_core::format;
 use recommendable_core::keys::Keys;
 use recommendable_core::similarity::{self, Owners, Scope};
 
+use crate::chunks::Chunks;
 use crate::helpers::classes::{define_class, report_size};
 use crate::helpers::errors::guarded;
 use crate::helpers::held::Held;
+use crate::helpers::marshal::define_marshal;
 use crate::helpers::options::{Options, variant};
 use crate::helpers::{background, convert};
 use crate::lists::Lists;
@@ -19,6 +21,7 @@ use crate::partition::Partition;
 
 pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     let class = define_class(ruby, native, "Dataset")?;
+    define_marshal!(class, Dataset, dataset::Dataset);
     class.define_method("counts", method!(Dataset::counts, 0))?;
     class.define_method("undecided_users", method!(Dataset::undecided_users, 0))?;
     class.define_method("amend", method!(Dataset::amend, 1))?;
@@ -61,8 +64,8 @@ impl Dataset {
         let dataset = this.held.get(ruby)?;
         let tally = dataset.tally();
         let counts = [
-            ("users", dataset.keys(Side::Users).len() as u64),
-            ("items", dataset.keys(Side::Items).len() as u64),
+            ("users", dataset.keys(Side::Users).population() as u64),
+            ("items", dataset.keys(Side::Items).population() as u64),
             ("ratings", dataset.len() as u64),
             ("rows", tally.rows),
             ("duplicates", tally.duplicates),
@@ -117,7 +120,10 @@ impl Dataset {
     }
 
     fn spread(ruby: &Ruby, this: &Self, side: Symbol) -> Result<Vec<usize>, Error> {
-        Ok(health::spread(&this.held.get(ruby)?.counts(variant(ruby, side)?)))
+        let dataset = this.held.get(ruby)?;
+        let side = variant(ruby, side)?;
+        let counts = dataset.counts(side);
+        Ok(health::spread(&counts, dataset.keys(side).population() - counts.len()))
     }
 
     fn too_few(ruby: &Ruby, this: &Self, side: Symbol, least: u32) -> Result<usize, Error> {
@@ -179,12 +185,12 @@ impl Dataset {
         Ok(bytes.map(|bytes| ruby.str_from_slice(&bytes)))
     }
 
-    fn load(ruby: &Ruby, snapshot: RString, timeline: Option<RString>, options: RHash) -> Result<Self, Error> {
-        let snapshot = convert::bytes(snapshot);
-        let timeline = timeline.map(convert::bytes);
+    fn load(ruby: &Ruby, snapshot: &Chunks, timeline: Option<&Chunks>, options: RHash) -> Result<Self, Error> {
+        let snapshot = snapshot.held.take(ruby)?;
+        let timeline = timeline.map(|chunks| chunks.held.take(ruby)).transpose()?;
         let load = move |_: &_| {
             let mut dataset = format::load_snapshot(snapshot)?;
-            timeline.map_or(Ok(()), |bytes| format::load_timeline(&mut dataset, bytes))?;
+            timeline.map_or(Ok(()), |chunks| format::load_timeline(&mut dataset, chunks))?;
             Ok(dataset)
         };
         background::run(&Options::new(ruby, options), load).map(Self::from)

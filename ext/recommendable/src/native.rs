@@ -3,7 +3,7 @@
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core::evaluation::{self, Answer, PredictionErrors, RankingQuality};
 use recommendable_core::keys::OwnedKey;
-use recommendable_core::{Simd, dataset, embedding, format, ranking};
+use recommendable_core::{Simd, dataset, embedding, format, machine, ranking};
 
 use crate::dataset::Dataset;
 use crate::helpers::errors::guarded;
@@ -16,6 +16,8 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
     native.const_set("FORMAT_VERSION", format::VERSION)?;
     native.const_set("MAX_SCORE", dataset::MAX_SCORE)?;
     native.define_singleton_method("simd_paths", function!(simd_paths, 0))?;
+    native.define_singleton_method("cores", function!(machine::cores, 0))?;
+    native.define_singleton_method("container_memory", function!(container_memory, 0))?;
     native.define_singleton_method("unpack", function!(unpack, 1))?;
     native.define_singleton_method("vary", function!(vary, 3))?;
     native.define_singleton_method("layout", function!(layout, 1))?;
@@ -25,6 +27,10 @@ pub fn define(_ruby: &Ruby, native: RModule) -> Result<(), Error> {
 
 fn simd_paths(ruby: &Ruby) -> RArray {
     ruby.ary_from_iter(Simd::available().into_iter().map(|simd| ruby.to_symbol(simd.name())))
+}
+
+fn container_memory() -> Option<usize> {
+    machine::container().iter().map(|allowance| allowance.limit).min()
 }
 
 /// `[ids, scores]`
@@ -63,7 +69,7 @@ fn ranking_quality(
     let score = move |progress: &_| {
         let answers = evaluation::answers(&fitted, &train, &test, &settings, progress)?;
         let lists: Vec<_> = answers.iter().filter(|_| with_lists).map(Listed::from).collect();
-        Ok((RankingQuality::of(&answers, fitted.ranker.items().len()), lists))
+        Ok((RankingQuality::of(&answers, fitted.ranker.items().population()), lists))
     };
     let (quality, lists) = background::run(&options, score)?;
     let RankingQuality { ndcg, recall, precision, hit_rate, coverage, users } = quality;

@@ -5,7 +5,7 @@ require "json"
 module Recommendable
   module Database
     # What most of the databases agree on. Each subclass adds what has no common form: +pack+, +seconds+,
-    # +whole_seconds+, +double+, +bytewise+, +integer_type+, +delete_some+ and +ranking_table+.
+    # +whole_seconds+, +double+, +bytewise+, +integer_type+ and +ranking_table+.
     class Adapter
       # Names the gem's statements in the log.
       LABEL = "Recommendable"
@@ -40,9 +40,17 @@ module Recommendable
       # How many batches are best asked for in one statement.
       def batches_at_once = 1
 
+      # Whether it can send BinaryRows.
+      def binary_rows? = false
+
       # Writing expressions
 
       def compile(node) = borrow { |held| Internals.compile(held, node) }
+
+      def binary_keys? = false
+
+      # A key of a ranking's table, as the key column has it.
+      def ranked_key(sql, _key_column) = sql
 
       # Whether IN takes a subquery with a LIMIT.
       def limit_in_subquery? = true
@@ -98,6 +106,12 @@ module Recommendable
 
       # Storing lists
 
+      # Runs a block that writes.
+      def in_turn = yield
+
+      # Which tables a name leads to, where one connection can change that.
+      def namespace = nil
+
       def blob(bytes) = "x'#{bytes.unpack1("H*")}'"
 
       # The SQL that selects a binary column.
@@ -143,6 +157,7 @@ module Recommendable
         in :time then seconds(sql)
         in :second then whole_seconds(sql)
         in :digits then escape(sql)
+        in :binary then concat("''''", "LOWER(HEX(#{sql}))")
         in :text then concat("''''", escape(sql))
         end
       end

@@ -4,6 +4,8 @@ module Recommendable
   class Recompute
     # The native engine: makes the parts of a build from a dataset.
     class InMemory
+      MOST_SHARES = 32
+
       class << self
         # Reads the source, and yields an engine for its ratings.
         def reading(source, output)
@@ -40,7 +42,12 @@ module Recommendable
         @output.note(scale: @fitter.scale, health:, too_few:)
       end
 
-      def make_all = @source.definition.parts.each { |part| make(part) }
+      # The predictor comes late and has no slower way, so a build that has no room for it ends at once.
+      def make_all
+        parts = @source.definition.parts
+        @fitter.afford_predictor if parts.include?(:predictions) && !@settings.prototypes
+        parts.each { |part| make(part) }
+      end
 
       def make(part)
         choose_prototypes if @settings.prototypes && part != :similar_users
@@ -62,12 +69,12 @@ module Recommendable
         partition
       end
 
+      # Lists that do not fit in memory at once are found and written half at a time.
       def make_neighbors(part, partition:, share: nil)
-        side = Options::Parts.side(part)
-        lists = @output.phase(part) do |progress|
-          @fitter.neighbors(side, partition:, share:, eligible: eligible(part, side), &progress)
-        end
-        if side == :items && @settings.min_overlap == 1
+        lists = neighbors(part, partition, share)
+        return halves(share).each { |half| make_neighbors(part, partition:, share: half) } unless lists
+
+        if part == :similar_items && @settings.min_overlap == 1
           @output.note(health: { one_rater: @fitter.resting_on_one_rater(lists) })
         end
         @output.add_lists(part, lists)
@@ -76,11 +83,31 @@ module Recommendable
       def snapshot = @output.phase(:write) { |progress| @dataset.dump(@settings.to_native, &progress) }
 
       # It is nil where the ratings have no order.
-      def timeline = @output.phase(:write) { |progress| @dataset.dump_timeline(@settings.to_native, &progress) }
+      def timeline
+        @output.phase(:write) do |progress|
+          @dataset.dump_timeline(@settings.to_native, &progress)
+        end
+      end
 
       def release = [@dataset, @fitter, @embedding].compact.each(&:release)
 
       private
+
+      # Returns nil if they do not fit, but smaller shares might. Content is not searched in shares.
+      def neighbors(part, partition, share)
+        side = Options::Parts.side(part)
+        @output.phase(part) do |progress|
+          @fitter.neighbors(side, partition:, share:, eligible: eligible(part, side), &progress)
+        end
+      rescue LimitError
+        raise if side == :items && @source.definition.content.any?
+        raise if share && share.last >= MOST_SHARES
+      end
+
+      def halves(share)
+        number, count = share || [0, 1]
+        [[2 * number, 2 * count], [(2 * number) + 1, 2 * count]]
+      end
 
       def counts
         counts = @dataset.counts

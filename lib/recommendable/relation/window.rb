@@ -7,6 +7,8 @@ module Recommendable
     class Window
       FIRST = 100
       GROWTH = 8
+      # With its joins, these decide which rows a relation has.
+      CONDITIONS = %i[where left_outer_joins from includes eager_load references with].freeze
 
       # +others+ has the joins for any other lists that are merged into the relation, by plan.
       def initialize(relation, plan, others = {})
@@ -86,14 +88,15 @@ module Recommendable
       def matching_keys
         matching = conditions(@relation)
         matching = conditions(@plan.scope) if matching.to_sql.include?(@plan.table.score_name.to_s)
-        matching.pluck(@plan.table.entity.attribute).uniq
+        @plan.table.entity.keys_in(matching).uniq
       end
 
       def conditions(relation)
         joins = relation.joins_values.filter_map do |join|
           join.is_a?(LazyJoin) ? @others[join.subject] : join
         end
-        Internals.flatten_includes(Internals.conditions(relation, joins:))
+        values = { **relation.values.slice(*CONDITIONS), joins: }
+        Internals.flatten_includes(Internals.plain_relation(relation.klass, values))
       end
     end
   end

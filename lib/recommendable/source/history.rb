@@ -10,13 +10,13 @@ module Recommendable
       BLANK = "user_#{SecureRandom.hex(8)}".freeze
 
       # +dismissals+ are the rows that say "not interested".
-      def initialize(schema, signals, dismissals, duplicates)
-        @schema = schema
+      def initialize(signals, dismissals, duplicates)
         @signals = signals
         @dismissals = dismissals
         @shape = { **signals.first.history_shape, duplicates: }
 
-        reads = signals.map { |rows| rows.history(Arel.sql(BLANK)) }
+        @long = signals.map { |rows| LongHistory.new(rows) }
+        reads = @long.map { |long| long.unless_long(Arel.sql(BLANK)) }
         relation, _expressions = reads.first
         @model = relation.klass
         @templates = statements(reads).map { |statement| statement.split(BLANK, -1) }
@@ -24,7 +24,8 @@ module Recommendable
 
       # Scores that a model was not fitted on count +as_likes+.
       def of(user, as_likes:, dismissals: true)
-        packed, count = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        literal = user && @signals.first.user.literal(user)
+        packed, count = join(batches_of(literal))
         dismissed = dismissals ? dismissed([user]).first : []
         Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: })
       end
@@ -33,7 +34,7 @@ module Recommendable
       def of_all(users, as_likes:)
         histories = []
         Database::Batches.halving(users) do |some|
-          packed, count = read { statements(@signals.map { |rows| rows.histories(some.compact) }) }
+          packed, count = join(read { statements(@signals.map { |rows| rows.histories(some) }) })
           options = { **@shape, as_likes:, now:, dismissed: dismissed(some) }
           histories.concat(Native::History.all_of_batch(some, packed, count, options))
         end
@@ -47,21 +48,29 @@ module Recommendable
         reads.map { |relation, expressions| adapter.packed_sql(relation, expressions) }
       end
 
-      # The block gives the statements. Returns all their rows in one string, and their number.
+      # A signal that gives no rows may have too many.
+      def batches_of(user)
+        batches = read { |connection| @templates.map { |parts| parts.join(connection.quote(user)) } }
+        return batches if batches.none? { |_packed, rows| rows.zero? }
+
+        reads = @long.flat_map { |long| long.if_long(Arel::Nodes::Quoted.new(user)) }
+        reads.empty? ? batches : batches + read { statements(reads) }
+      end
+
+      # The block gives the statements. Returns the rows of each as a string, and their number.
       def read
-        batches = Database.uncached(@model) do |connection|
+        Database.uncached(@model) do |connection|
           Database.adapter_for(connection).read_packed(yield(connection))
         end
-        [batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last)]
       end
+
+      def join(batches) = [batches.map(&:first).reject(&:empty?).join(","), batches.sum(&:last)]
 
       # The keys of each user's dismissed items.
       def dismissed(users)
-        pairs = @dismissals.flat_map do |rows|
-          rows.of_users(users.compact).pluck(rows.user.node, rows.item.node)
-        end
-        by_user = pairs.group_by { |user, _item| user.to_s }
-        users.map { |user| @schema.items.keys_of(by_user.fetch(user.to_s, []).map(&:last)) }
+        pairs = @dismissals.flat_map { |rows| rows.keys(rows.of_users(users), %i[users items]) }
+        by_user = pairs.group_by(&:first)
+        users.map { |user| by_user.fetch(user, []).map(&:last) }
       end
 
       # A database's times are read as if they were UTC.

@@ -26,15 +26,25 @@ module Recommendable
         @relation.where(condition)
       end
 
-      def users_in(keys) = user.in(keys)
+      def users_in(keys) = user.in(keys.reject { |key| key.to_s.start_with?(Definition::GUEST) })
 
       def of_users(keys) = relation(users_in(keys))
+
+      def unmerged = self
 
       def guests? = false
 
       def of_items(keys) = relation(item.in(keys))
 
-      def some_users(count) = relation.distinct.limit(count).pluck(user.node)
+      def some_users(count) = keys(relation.distinct.limit(count), %i[users]).flatten.compact
+
+      # The keys that a relation of these rows has, of the :users or the :items or both.
+      def keys(rows, sides)
+        nodes = sides.map { |side| (side == :users ? user : item).readable }
+        found = model.with_connection { |connection| connection.select_rows(rows.select(nodes).arel) }
+        entities = sides.map { |side| @chain.public_send(side) }
+        found.map { |row| entities.zip(row).map { |entity, key| key && entity.stored_key(key.to_s) } }
+      end
 
       # The column by which batches are cut, and its table. One with no key of its own is cut by user.
       def ranges = columns.key ? [columns.key, own_table(columns.ratings)] : user_ranges
@@ -46,7 +56,9 @@ module Recommendable
 
       # One user's rows, with their time and their recency if they have any. Returns a relation and its
       # expressions, in which the user is left blank.
-      def history(key) = events(relation(user.node.eq(key)), Database::Expression.sql("NULL", :integer))
+      def history(key, condition = nil)
+        events(relation(user.node.eq(key)).where(condition), Database::Expression.sql("NULL", :integer))
+      end
 
       # The same for many users, who are named.
       def histories(keys) = events(of_users(keys), user)
@@ -138,7 +150,9 @@ module Recommendable
       end
 
       def tenant_condition(link)
-        return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant)) if @tenancy.divides?(link.model)
+        if @tenancy.divides?(link.model)
+          return link.table[@tenancy.column].eq_any(@tenancy.values(@tenant, link.model))
+        end
 
         undivided = @chain.before_items(@links).none? { |other| @tenancy.divides?(other.model) }
         rated_by_tenant if undivided && link.equal?(@links.first)
@@ -146,10 +160,9 @@ module Recommendable
 
       # Without this, each tenant's build would read every tenant's ratings.
       def rated_by_tenant
-        users = @chain.users
-        return unless @tenancy.divides?(users.model)
-
-        user.node.in(@tenancy.narrow(users.model.unscoped, @tenant).select(users.key).arel)
+        keys = { @chain.users => user, @chain.items => item }
+        entity = keys.keys.find { |side| @tenancy.divides?(side.model) }
+        entity&.points_into(keys.fetch(entity), @tenancy.narrow(entity.model.unscoped, @tenant))
       end
 
       # A scope on the current tenant gives way to the tenant that is asked for.

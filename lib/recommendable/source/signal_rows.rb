@@ -12,7 +12,7 @@ module Recommendable
 
       attr_reader :user, :item, :score, :time, :order
 
-      delegate :some_users, :guests?, to: :@rows
+      delegate :model, :some_users, :guests?, to: :@rows
 
       def initialize(rows, events:, as_of:)
         @rows = rows
@@ -47,7 +47,13 @@ module Recommendable
       # A rule that adds up or compares a user's rows needs them all in one batch.
       def ranges = %i[amounts rankings].include?(@signal.rule) ? @rows.user_ranges : @rows.ranges
 
-      def history(key) = [relation(@rows.user.node.eq(key)), [*expressions, time, order]]
+      def history(key, condition = nil)
+        own = [@rows.user.node.eq(key), condition].compact.inject(:and)
+        [relation(own), [*expressions, time, order]]
+      end
+
+      # The rows that the rule is applied to.
+      def unmerged = @rows
 
       def histories(keys) = [of_users(keys), [*expressions, time, order]]
 
@@ -80,7 +86,8 @@ module Recommendable
 
       # The logarithm is that of a pair's whole sum, and each of its hours has an equal share.
       def share_of_logarithm(sum)
-        pair = "OVER (PARTITION BY #{@adapter.compile(@rows.user.node)}, #{@adapter.compile(@rows.item.node)})"
+        keys = [@rows.user, @rows.item].map { |key| @adapter.compile(key.node) }
+        pair = "OVER (PARTITION BY #{keys.join(", ")})"
         whole = "SUM(#{sum}) #{pair}"
         "LN(CASE WHEN #{whole} <= 0 THEN 1 ELSE 1 + #{whole} END) / COUNT(*) #{pair}"
       end

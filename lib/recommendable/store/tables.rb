@@ -11,11 +11,11 @@ module Recommendable
         @model = model
       end
 
-      def builds = table_name(:builds)
+      def builds = quoted(:builds)
 
-      def lists = table_name(:lists)
+      def lists = quoted(:lists)
 
-      def exist? = write { |connection| connection.data_source_exists?(builds) }
+      def exist? = write { |connection| connection.data_source_exists?(table_name(:builds)) }
 
       # Yields a connection past the query cache, which would hold on to a build that has been replaced.
       def read(&block)
@@ -32,10 +32,16 @@ module Recommendable
         ActiveRecord::Base.connected_to(role: ActiveRecord.writing_role) { read(&block) }
       end
 
+      # The same, for a block that changes rows. It may be run again, if the database was locked.
+      def change
+        write { |connection| Database.adapter_for(connection).in_turn { yield connection } }
+      end
+
       # It is a savepoint, if the caller has a transaction open.
       def transaction
         failure = nil
-        write do |connection|
+        change do |connection|
+          failure = nil
           connection.transaction(requires_new: true) do
             yield connection
           rescue ActiveRecord::StatementInvalid => e
@@ -52,6 +58,8 @@ module Recommendable
       def pairs(connection, values) = values.map { |column, value| "#{column} = #{connection.quote(value)}" }
 
       private
+
+      def quoted(name) = @model.adapter_class.quote_table_name(table_name(name))
 
       def table_name(name)
         "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"

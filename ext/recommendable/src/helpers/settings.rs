@@ -10,7 +10,7 @@ use recommendable_core::ranking::{Dial, TimeOptions};
 use recommendable_core::{MemoryLimit, Simd, embedding, evaluation, prediction, ranking, similarity};
 
 use super::options::{Options, unknown};
-use super::scales;
+use super::{memory, scales};
 
 impl Options<'_> {
     pub fn scale(&self) -> Result<Scale, Error> {
@@ -105,7 +105,7 @@ impl Options<'_> {
     }
 
     pub fn memory_limit(&self) -> Result<MemoryLimit, Error> {
-        Ok(MemoryLimit { bytes: self.get("memory_limit")? })
+        self.get("memory_limit").map(memory::limit)
     }
 
     pub fn simd(&self) -> Result<Simd, Error> {

@@ -22,7 +22,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    fn width(self) -> usize {
+    /// The number of fields in a row.
+    pub(super) fn width(self) -> usize {
         2 + usize::from(self.score) + usize::from(self.time) + usize::from(self.order)
     }
 }

@@ -8,21 +8,22 @@ use super::block::Kept;
 use super::cell::Grid;
 use super::columns::RecordColumns;
 use super::inputs::Inputs;
-use super::kernel::{self, Found};
+use super::kernel::{self, Found, Wanted};
 use super::measure::Angle;
 use super::options::Options;
-use super::scope::Scope;
+use super::scope::{Owners, Scope};
 use crate::dataset::{Dataset, Scale, Side};
 use crate::lists::Lists;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 const LANES: usize = 64;
 /// Users' weights are rounded to this many steps, to fit the kernel's integer lanes.
 const STEPS: u32 = 24;
 /// An item with this many ratings is quicker to look up than to add up.
 const POPULAR: usize = 256;
-/// Or a quarter of the memory limit. Keeping less only costs time.
+/// Keeping less only costs time.
 const MAX_KEPT_BYTES: usize = 600_000_000;
+const MOST_SHARES: usize = 32;
 
 pub struct Gram {
     columns: RecordColumns<u8>,
@@ -35,7 +36,13 @@ pub struct Gram {
 
 impl Gram {
     /// A like is 1 in X, or less if it has faded. Also returns each item's nearest neighbors by the cosine that G defines.
-    pub fn new(dataset: Dataset, scale: &Scale, options: &Options, progress: &Progress) -> Result<(Self, Lists)> {
+    pub fn new(
+        dataset: Dataset,
+        scale: &Scale,
+        neighbors_a_rating: usize,
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<(Self, Lists)> {
         let steps = STEPS.min(Grid::ceiling(dataset.counts(Side::Items).into_iter().max().unwrap_or(0))).max(1);
         let weight = |&count: &u32| (steps as f32 * (count.max(1) as f32).powf(-0.25)).round();
         let weights: Vec<_> = dataset.counts(Side::Users).iter().map(weight).collect();
@@ -50,15 +57,12 @@ impl Gram {
         let mut bytes = 0;
         let worth_keeping = |&first: &usize| {
             bytes += (columns.len() - first) * size_of::<[f32; LANES]>();
-            bytes <= MAX_KEPT_BYTES.min(options.memory_limit.bytes / 4) && columns.ratings(first..first + 1) >= POPULAR
+            bytes <= MAX_KEPT_BYTES && columns.ratings(first..first + 1) >= POPULAR
         };
         let keep = (0..columns.len()).step_by(LANES).take_while(worth_keeping).count() * LANES;
+        let wanted = Wanted { sums: keep, neighbors_a_rating };
         let inputs = Inputs::<u8, LANES> { columns: &columns, grid: Grid::up_to(steps), options, scope, progress };
-        let cosine = Angle::new(false, columns.raters);
-        let Found { lists, kept } = match options.counts_overlap() {
-            true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, keep)?,
-            false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, keep)?,
-        };
+        let Found { lists, kept } = search(inputs, wanted)?;
 
         let mut ranks = vec![0; columns.keys.len()];
         let mut diagonal = vec![0.0; columns.keys.len()];
@@ -70,8 +74,39 @@ impl Gram {
     }
 
     pub fn reader(&self) -> GramReader<'_> {
-        GramReader { gram: self, latest: vec![NONE; self.columns.raters], visits: Vec::new() }
+        GramReader {
+            gram: self,
+            latest: vec![NONE; self.columns.tiles.len() * self.columns.tile_raters],
+            visits: Vec::new(),
+        }
     }
+}
+
+/// Lists take most room while they are being found. Where that does not fit, half of them are found at a time.
+fn search(inputs: Inputs<u8, LANES>, wanted: Wanted) -> Result<Found<LANES>> {
+    let cosine = Angle::new(false, inputs.columns.raters);
+    let found = match inputs.options.counts_overlap() {
+        true => kernel::run_keeping::<_, _, 2, LANES>(inputs, cosine, wanted),
+        false => kernel::run_keeping::<_, _, 1, LANES>(inputs, cosine, wanted),
+    };
+    let (number, of) = if let Owners::Share { number, of } = inputs.scope.owners { (number, of) } else { (0, 1) };
+    if of == MOST_SHARES || !matches!(found, Err(Error::OverMemoryLimit { .. })) {
+        return found;
+    }
+
+    let keys = &inputs.columns.keys;
+    let mut lists = vec![Vec::new(); keys.len()];
+    for number in [2 * number, 2 * number + 1] {
+        let scope = Scope { owners: Owners::Share { number, of: 2 * of }, ..inputs.scope };
+        let half = search(Inputs { scope, ..inputs }, Wanted { sums: 0, ..wanted })?.lists.into_neighbors();
+        // A copy has no slack.
+        lists
+            .iter_mut()
+            .zip(half)
+            .filter(|(_, found)| !found.is_empty())
+            .for_each(|(list, found)| *list = found.to_vec());
+    }
+    Ok(Found { lists: Lists::new(keys, keys, lists), kept: Vec::new() })
 }
 
 const NONE: u32 = u32::MAX;

@@ -21,7 +21,7 @@ use crate::lists::{Neighbor, Top};
 use crate::ranking::algorithms::ridge;
 use crate::ranking::options::Options;
 use crate::support::grouped::{Grouped, cut};
-use crate::{Error, Progress, Result, Simd, knob};
+use crate::{Error, Progress, Result, Simd};
 
 const WINDOW: usize = 20;
 /// A pair counts half as much for each so many places between them.
@@ -39,6 +39,8 @@ const MOST_PLACES: u32 = 5000;
 /// So many entries of an item's row of K + Kᵀ are kept.
 const MOST_LINKS: usize = 400;
 
+const ITEMS_A_BLOCK: usize = 8192;
+
 /// Stands between two users' likes.
 const BREAK: u32 = u32::MAX;
 const NONE: u32 = u32::MAX;
@@ -47,17 +49,22 @@ const NONE: u32 = u32::MAX;
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
     let items = dataset.keys(Side::Items);
     let search = &options.item_similarity;
-    let entries = (2 * WINDOW * dataset.len()).min((MOST_LINKS + PREDICTORS) * items.len());
-    let bytes = dataset.bytes() + 8 * dataset.len() + size_of::<Neighbor>() * entries;
-    search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()))?;
+    let afford = |bytes| search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()));
+    afford(8 * dataset.len() + (size_of::<Row>() + 64) * items.len() + 4 * dataset.keys(Side::Users).len())?;
 
     let sequences = Sequences::new(dataset, &options.scale, progress)?;
     let places = sequences.sample_places(progress)?;
     progress.expect(2 * items.len() as u64);
     let row = |counter: &mut Counter, item| progress.advance(1).map(|()| counter.row(item as u32, &places));
     let counter = || Counter::new(&sequences, search.min_overlap);
-    let rows = (0..items.len()).into_par_iter().with_min_len(1024).map_init(counter, row);
-    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let mut rows = Vec::with_capacity(items.len());
+    // Most rows are far shorter than they could be, so room is asked for a block at a time.
+    for first in (0..items.len()).step_by(ITEMS_A_BLOCK) {
+        let block = first..items.len().min(first + ITEMS_A_BLOCK);
+        afford(block.len() * (MOST_LINKS + PREDICTORS) * size_of::<Neighbor>())?;
+        rows.extend(block.into_par_iter().with_min_len(1024).map_init(counter, row).collect::<Result<Vec<_>>>()?);
+    }
+    afford(rows.iter().map(|row| size_of::<Row>() + size_of_val(&row.predictors[..])).sum())?;
     let Sequences { counts, .. } = sequences;
     drop(places);
 
@@ -83,13 +90,7 @@ impl Sequences {
             let mut picks = dataset.picks(user, scale);
             picks.retain(|pick| pick.time > UNKNOWN);
             if dataset.has_repeats(user) {
-                if knob!("FIRST", 0.0) > 0.0 {
-                    picks.reverse();
-                }
                 keep_newest_of_each_item(&mut picks);
-                if knob!("FIRST", 0.0) > 0.0 {
-                    picks.reverse();
-                }
             }
             picks.iter().for_each(|pick| counts[pick.item as usize] += 1);
             items.extend(picks.iter().map(|pick| pick.item).chain([BREAK]));
@@ -148,9 +149,7 @@ struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     fn new(sequences: &'a Sequences, min_overlap: u32) -> Self {
-        let by_gap = (1..=knob!("WINDOW", WINDOW as f32) as usize)
-            .map(|gap| (-(gap as f32) / knob!("GAP", HALVING_GAP)).exp2())
-            .collect();
+        let by_gap = (1..=WINDOW).map(|gap| (-(gap as f32) / HALVING_GAP).exp2()).collect();
         Self { sequences, min_overlap, by_gap, pairs: vec![Pair::default(); sequences.counts.len()], met: Vec::new() }
     }
 
@@ -163,7 +162,7 @@ impl<'a> Counter<'a> {
         }
 
         let unsampled = counts[item as usize] as f32 / places.len().max(1) as f32;
-        let target = |pair: Pair| unsampled * (pair.before + knob!("BACK", BACKWARD) * pair.after);
+        let target = |pair: Pair| unsampled * (pair.before + BACKWARD * pair.after);
         let popularity = |item: u32| (counts[item as usize], item);
         let shared = self.met.iter().map(|&other| (other, self.pairs[other as usize]));
         let shared = shared.filter(|(_, pair)| pair.users >= self.min_overlap);
@@ -171,7 +170,7 @@ impl<'a> Counter<'a> {
         let promise = |(other, pair): (u32, Pair)| {
             Neighbor::new(other, target(pair) / (counts[other as usize] as f32 + SHRINKAGE).sqrt())
         };
-        let best = Top::new(knob!("PRED", PREDICTORS as f32) as usize, 0.0).of(shared.clone().map(promise));
+        let best = Top::new(PREDICTORS, 0.0).of(shared.clone().map(promise));
         let with_target = |other: &Neighbor| Neighbor::new(other.index(), target(self.pairs[other.index() as usize]));
         let predictors = best.iter().map(with_target).collect();
 
@@ -218,8 +217,7 @@ impl<'a> Solver<'a> {
         items().zip(0..).for_each(|(item, position)| self.positions[item] = position);
         let mut matrix = self.triangle.rows(predictors.len());
         for (position, item) in items().enumerate() {
-            matrix[position][position] =
-                knob!("LOAD", LOADING) * self.counts[item] as f32 + knob!("REG", REGULARIZATION);
+            matrix[position][position] = LOADING * self.counts[item] as f32 + REGULARIZATION;
             for link in &self.rows[item].links {
                 let other = self.positions[link.index() as usize];
                 if other != NONE {
