@@ -26,10 +26,12 @@ module Recommendable
         records.where(rated.inject(:or))
       end
 
-      def find(entity, key)
-        return if entity.integer? && !key.match?(/\A-?\d+\z/)
-
-        entity.load(records(entity), entity.keys_of([key]).compact).values.first
+      # Takes a key as the pages show it.
+      def find(entity, text)
+        entity.load(records(entity), [entity.stored_key(text)].compact).values.first
+      rescue ArgumentError
+        # The app's own type for its keys has refused the text.
+        nil
       end
 
       # Returns { record => similarity }
@@ -59,8 +61,15 @@ module Recommendable
       # Those of a relation of some +rows+ whose user and item the tenant has.
       def existing(relation, rows) = @schema.joinable? ? @source.without_orphans(relation, rows) : relation
 
+      # Returns the rows of a relation, each as the key of its +item+ and then some +figures+.
+      def pluck(relation, item, *figures)
+        query = relation.select(item.readable, *figures).arel
+        found = relation.klass.with_connection { |connection| connection.select_rows(query) }
+        found.map { |key, *rest| [@schema.items.stored_key(key.to_s), *rest] }
+      end
+
       # Returns { key => item } for those that exist.
-      def items(keys) = @schema.items.load(@source.records(@schema.item_model), keys)
+      def items(keys) = @schema.items.load(@source.records(@schema.item_model), keys.compact)
 
       private
 

@@ -9,7 +9,6 @@ module Recommendable
 
       def initialize(target, user)
         @explorer = Explorer.new(target)
-        @items = target.schema.items
         @key = target.schema.users.key_of(user)
         @rows = @explorer.rows(target.schema.chains + target.schema.dismissals)
       end
@@ -46,9 +45,9 @@ module Recommendable
         timestamp = rows.columns.timestamp
         wanted = relation(rows).order(*order(rows)).offset(places.begin).limit(places.size)
 
-        wanted.pluck(rows.item.node, *figures(rows)).map do |key, score, seconds|
+        @explorer.pluck(wanted, rows.item, *figures(rows)).map do |key, score, seconds|
           time = Time.at(seconds.round).utc if seconds&.finite? && timestamp.kind == :time
-          Entry.new(item: @items.keys_of([key]).first, score:, seconds:, time:, signal: rows.signal)
+          Entry.new(item: key, score:, seconds:, time:, signal: rows.signal)
         end
       end
 

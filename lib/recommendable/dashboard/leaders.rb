@@ -17,7 +17,6 @@ module Recommendable
       attr_reader :records, :description
 
       def initialize(target, count)
-        @target = target
         @count = count
         @items = target.schema.items
         @explorer = Explorer.new(target)
@@ -53,13 +52,11 @@ module Recommendable
       # Returns pairs of a key and a count. The serial key has an index, where the time may have none.
       def most_rated(rows)
         all = rows.relation.where(rows.item.node.not_eq(nil))
-        all = @explorer.existing(all, rows) if @target.tenancy.column
         sample = rows.derive(all.order(rows.order&.node&.desc).limit(SAMPLE), [rows.item])
-        item = Database::Expression.derived([rows.item]).first.node
+        item = Database::Expression.derived([rows.item]).first
 
-        best = sample.group(item).order(Arel.star.count.desc, item).limit(2 * @count)
-        counts = best.pluck(item, Arel.star.count)
-        counts.map { |key, count| [@items.keys_of([key]).first, count] }.select(&:first)
+        best = sample.group(item.node).order(Arel.star.count.desc, item.node).limit(2 * @count)
+        @explorer.pluck(best, item, Arel.star.count).select(&:first)
       end
     end
   end

@@ -4,9 +4,6 @@ module Recommendable
   module Dashboard
     # Takes out of a tenant's build the figures that are about a table which all tenants share.
     class OwnFigures
-      # Rows are counted as they are read, before those of other tenants' items are dropped.
-      COUNTED_ON_READING = %i[null_key no_score orphaned guests].freeze
-
       def initialize(target)
         @schema = target.schema
         @tenancy = target.tenancy
@@ -17,7 +14,6 @@ module Recommendable
 
         details = build.details.deep_dup
         @schema.entities.each { |entity| keep_rated(details, entity.side) if shared?(entity) }
-        details[:counts]&.except!(*COUNTED_ON_READING) unless own_rows?
         Store::Build.new(**build.to_h, details:)
       end
 
@@ -43,15 +39,6 @@ module Recommendable
           [part, (count unless Options::Parts.side(part) == side)]
         end
         details[:health]&.delete(:one_rater)
-      end
-
-      def own_rows?
-        return true if @tenancy.divides?(@schema.definition.model)
-
-        @schema.chains.all? do |chain|
-          between = chain.steps.map(&:klass) - [@schema.item_model]
-          between.any? { |model| @tenancy.divides?(model) }
-        end
       end
     end
   end

@@ -66,8 +66,9 @@ module Recommendable
 
       # A record with no name goes by its class and its id.
       def numbered
-        id = @query.split.last
-        model.primary_key && id ? @own.where(model.primary_key => id).to_a : []
+        name, id = @query.split(" ", 2)
+        named = [model, *model.descendants].any? { |kind| name&.casecmp?(kind.name.to_s) }
+        named && id && model.primary_key ? @own.where(model.primary_key => id).to_a : []
       end
     end
   end
