@@ -20,7 +20,8 @@ module Recommendable
       end
 
       def targets
-        @targets ||= Target.each(Definition::Registry.all, on_error: method(:misdeclared)).select do |target|
+        on_error = ->(_name, error) { misdeclared(error) }
+        @targets ||= Target.each(Definition::Registry.all, on_error:).select do |target|
           !by_tenant? || @rule.call(@request, target.tenant) == true
         end
       end
@@ -32,7 +33,7 @@ module Recommendable
 
       def by_tenant? = @rule&.parameters&.size == 2
 
-      def misdeclared(_name, error)
+      def misdeclared(error)
         raise error unless error.is_a?(OptionError)
 
         @errors << error
