@@ -25,7 +25,7 @@ RSpec.describe "The dashboard in a browser", :processes do
 
   it "shows the build" do
     visit ""
-    expect(text).to include("User.movies", "Healthy", "400", "Ratings per user", "Items with no neighbors",
+    expect(text).to include("User.movies", "Healthy", "1,500", "Ratings per user", "Items with no neighbors",
                             "Similar users")
   end
 

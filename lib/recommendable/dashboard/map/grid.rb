@@ -39,8 +39,9 @@ module Recommendable
         def nearest(column, row)
           column = column.round
           row = row.round
-          across, down = @steps.find { |right, below| yield column + right, row + below }
-          [column + across, row + down]
+          @steps.each do |across, down|
+            return [column + across, row + down] if yield column + across, row + down
+          end
         end
 
         def free?(column, row) = column >= 0 && row >= 0 && @free.dig(column, row) == true
