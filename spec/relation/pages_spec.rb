@@ -9,10 +9,11 @@ RSpec.describe "A list on a page" do
     # Three readers have more books than any first look at a ranking takes in. User 9 has only book 1.
     before do
       library(neighbors: 20)
-      rate 1 => (1..1200).index_with(5), 2 => (1..900).index_with(5), 3 => (1..40).index_with(5), 9 => { 1 => 5 }
+      rate 1 => (1..1200).index_with(5), 2 => (1..900).index_with(5), 3 => (1..40).index_with(5)
       add User, 10..20
       Book.update_all("genre = CASE WHEN id % 3 = 0 THEN NULL WHEN id < 700 THEN 'early' ELSE 'late' END")
       Recommendable.recompute
+      rate 9 => { 1 => 5 }
     end
 
     let(:reader) { user(9) }
@@ -29,7 +30,7 @@ RSpec.describe "A list on a page" do
     end
 
     it "looks a plain list up by key, in four queries" do
-      reader.recommended_books.load
+      expect(reader.recommended_books.first.recommendation_score).to be_positive
       made = queries { reader.recommended_books.limit(3).load }
       expect(made).to have_attributes(size: 4).and all(satisfy { !_1.include?("ranked_key") })
     end
@@ -130,7 +131,7 @@ RSpec.describe "A list on a page" do
       expect(scored(filled)).to match([*similar.map { [_1, be_positive] }, [23, 0], [24, 0], [25, 0]])
       expect(book(1).similar_books(among: [1, 9, 900], fallback: true).ids).to eq([9, 900])
       expect(Book.similar_items_for([book(1)], among: [1, 9, 900], fallback: true).values).to eq([Book.find(9, 900)])
-      expect(reader.similar_users(exclude: 3).ids).to eq(reader.similar_users.ids - [3])
+      expect([nil, 3].map { user(2).similar_users(exclude: _1).ids }).to eq([[3], []])
       expect { reader.similar_users(fallback: true) }.to raise_error(Recommendable::OptionError, /is for items/)
     end
 
@@ -151,6 +152,7 @@ RSpec.describe "A list on a page" do
         first.similar_books.limit(1).load
         Book.similar_items_for([first], limit: 1)
         reader.recommended_books.count
+        Recommendable::Operations::RecommendationsExport.new(definition).each_batch { nil }
       end
       build = Recommendable.cache_version
       expect(events).to match(

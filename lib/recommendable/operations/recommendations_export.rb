@@ -26,7 +26,9 @@ module Recommendable
 
       def recommend(target, users)
         options = { limit: @limit, tenant: target.store.tenant }
-        Reads.call(@definition, :recommended_items_for, @definition.model, users, **options)
+        Relation::Impression.unseen do
+          Reads.call(@definition, :recommended_items_for, @definition.model, users, **options)
+        end
       end
 
       def row(user, item)
