@@ -53,7 +53,8 @@ RSpec.describe "Beside other gems" do
       library
       Recommendable::Store::Lease.hold(store) do |lease|
         details = store.builds.all.first.details.merge(pid: (2**22) + 1)
-        store.builds.update({ token: lease.token }, details: details.merge(machine: "#{details[:host]} pid:[1]").to_json)
+        elsewhere = details.merge(machine: "#{details[:host]} pid:[1]")
+        store.builds.update({ token: lease.token }, details: elsewhere.to_json)
         expect { Recommendable.recompute }.to raise_error(Recommendable::BusyError)
         store.builds.update({ token: lease.token }, details: details.to_json)
         expect(Recommendable.recompute.size).to eq(1)

@@ -62,8 +62,8 @@ RSpec.describe "Connections" do
       expect(seen).to eq(%i[one two].product([file(:queue)[:database]]))
 
       Elsewhere.connected_to(shard: :two) do
-        entered = Elsewhere.prohibit_shard_swapping { Recommendable::Target.new(definition, nil, :two).enter { book(1) } }
-        expect(entered.id).to eq(1)
+        target = Recommendable::Target.new(definition, nil, :two)
+        expect(Elsewhere.prohibit_shard_swapping { target.enter { book(1).id } }).to eq(1)
       end
     end
 

@@ -34,8 +34,7 @@ RSpec.describe "Keys" do
       expect_round_trip(%w[8a 8b 00 ff 12].map { "#{_1}345678-1234-4234-8234-123456789012" })
     end
 
-    # Recommends by every kind of read, with the users keyed in the same way. The block makes a key of a number.
-    def expect_every_read(type, attribute: nil, &key)
+    def key_everything(type, attribute)
       %i[users stocks].each { |name| connection.execute("CREATE TABLE #{name} (id #{type} PRIMARY KEY)") }
       connection.execute("CREATE TABLE holdings (id #{type} PRIMARY KEY, user_id #{type}, stock_id #{type})")
       model(:Stock)
@@ -45,22 +44,38 @@ RSpec.describe "Keys" do
         columns.each { owner.attribute(_1, attribute) } if attribute
       end
       User.acts_as_recommendable :stocks, through: :holdings, min_overlap: 1, metric: :cosine
-      a, b, c = (1..3).map { Stock.create!(id: key.call(_1)) }
-      user, other = [[a], [a, b, c], [a, b]].map.with_index(1) do |stocks, number|
+    end
+
+    # Returns a user for each set of stocks.
+    def holders(*portfolios, &key)
+      portfolios.map.with_index(1) do |stocks, number|
         User.create!(id: key.call(number)).tap do |owner|
           stocks.each_with_index { |stock, place| owner.holdings.create!(id: key.call((10 * number) + place), stock:) }
         end
       end
+    end
+
+    def every_list(user, stock)
+      [stock.similar_stocks, stock.similar_stocks(live: true), stock.similar_stocks.offset(0), user.recommended_stocks,
+       Stock.similar_items_for([stock])[stock], User.recommended_items_for([user])[user],
+       Stock.recommended_for([stock.id]), Stock.ranked_for(user, exclude: stock)].map(&:to_a)
+    end
+
+    def narrowed_lists(user, out, kept)
+      options = [Stock.where(id: out), [out]].map { { exclude: _1 } }
+      options += [Stock.where(id: kept), kept].map { { among: _1 } }
+      options.map { user.recommended_stocks(**_1).varied(seed: 1).to_a }
+    end
+
+    # The block makes a key of a number.
+    def expect_every_read(type, attribute: nil, &key)
+      key_everything(type, attribute)
+      a, b, c = (1..3).map { Stock.create!(id: key.call(_1)) }
+      user, other = holders([a], [a, b, c], [a, b], &key)
       Recommendable.config.batch_size = 2
       Recommendable.recompute
-
-      lists = [a.similar_stocks, a.similar_stocks(live: true), a.similar_stocks.offset(0), user.recommended_stocks,
-               Stock.similar_items_for([a])[a], User.recommended_items_for([user])[user], Stock.recommended_for([a.id])]
-      expect(lists.map(&:to_a)).to all(eq([b, c]))
-      narrowed = [{ exclude: Stock.where(id: b.id) }, { exclude: [b.id] }, { among: Stock.where(id: c.id) }, { among: [c] }]
-      expect(narrowed.map { user.recommended_stocks(**_1).varied(seed: 1).to_a }).to all(eq([c]))
-      expect([user.explain_recommendation(b).keys, Stock.ranked_for(user).to_a]).to match([[a], contain_exactly(a, b, c)])
-      expect(user.similar_users.to_a).to include(other)
+      expect([every_list(user, a), narrowed_lists(user, b.id, c.id)]).to match([all(eq([b, c])), all(eq([c]))])
+      expect([user.explain_recommendation(b).keys, user.similar_users]).to match([[a], include(other)])
     end
 
     it "takes a column that is called uuid" do

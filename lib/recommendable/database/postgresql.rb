@@ -82,7 +82,8 @@ module Recommendable
 
       def ranking_table(keys, scores, key_column, score_name)
         # An index on char(n) is of no use in a comparison with text.
-        type = key_column.sql_type.start_with?("character(") ? "bpchar" : KEY_TYPES.fetch(key_column.type, "text")
+        type = "bpchar" if key_column.sql_type.start_with?("character(")
+        type ||= KEY_TYPES.fetch(key_column.type, "text")
         score = "(#{array(scores)}::float8[])[ranked_position]"
         "(SELECT ranked_key, ranked_position, #{score} AS #{score_name} " \
           "FROM unnest(#{array(keys)}::#{type}[]) WITH ORDINALITY AS ranked(ranked_key, ranked_position))"

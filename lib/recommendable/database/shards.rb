@@ -34,7 +34,8 @@ module Recommendable
         def owners(shard, model)
           abstract = ActiveRecord::Base.descendants.select(&:abstract_class?)
           others = abstract.map { |other| Internals.connection_class(other) } - [ActiveRecord::Base]
-          [Internals.connection_class(model)] | others.select { |owner| Internals.connected_on?(owner, shard) }
+          sharded = others.select { |owner| Internals.connected_on?(owner, shard) }
+          [Internals.connection_class(model)] | sharded
         end
 
         def of(model)

@@ -67,7 +67,8 @@ module Recommendable
 
       # The part of +scope+ that is among +records+.
       def narrow(scope, records)
-        keys = query?(records) ? Internals.subquery(selecting_key(records)) : @type.values(keys_of(records).compact)
+        keys = Internals.subquery(selecting_key(records)) if query?(records)
+        keys ||= @type.values(keys_of(records).compact)
         scope.where(Internals.sealed(attribute.in(keys)))
       end
 
@@ -124,7 +125,8 @@ module Recommendable
 
       def cast(id)
         own_id = ->(value) { !@type.plain? && !value.is_a?(ActiveRecord::Base) }
-        Options::Rule.check(side, id, { "#{model.name} records" => model, "ids" => [Integer, String, nil, own_id] })
+        rule = { "#{model.name} records" => model, "ids" => [Integer, String, nil, own_id] }
+        Options::Rule.check(side, id, rule)
         @type.cast(id)
       end
 
