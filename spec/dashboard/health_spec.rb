@@ -30,6 +30,20 @@ RSpec.describe "The dashboard's word on health" do
       expect(words("/")).to include("8 months ago is still serving", "run bin/rails recommendable:recompute FORCE=1")
     end
 
+    it "says that a damaged build cannot be read" do
+      connection.update("UPDATE recommendable_lists SET list = record_key WHERE kind = 'recommendations'")
+      expect(words("/")).to include("The build cannot be read", "Run bin/rails recommendable:recompute")
+    end
+
+    it "counts none of its lists as shown to a user" do
+      events = []
+      ActiveSupport::Notifications.subscribed(->(event) { events << event }, "list.recommendable") do
+        expect(words("/explore?side=users&id=1")).to include("Recommended")
+        user(1).recommended_books.load
+      end
+      expect(events.size).to eq(1)
+    end
+
     it "tells jobs that are at work from jobs that have stalled" do
       ActiveJob::Base.logger = Logger.new(nil)
       recommend(shards: 2)

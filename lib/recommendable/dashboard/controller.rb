@@ -31,7 +31,9 @@ module Recommendable
         return show unless listing?
 
         @pager = pager(@targets.size)
-        @standings = @pager.slice(@targets).map { |target| target.enter { Standing.new(target) } }
+        @standings = @pager.slice(@targets).map do |target|
+          target.enter { Standing.new(target, load_model: false) }
+        end
         show "targets"
       end
 
@@ -89,7 +91,9 @@ module Recommendable
         @target.enter do
           @standing = Standing.new(@target)
           switch = @target.tenancy.switch
-          switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page)
+          Relation::Impression.unseen do
+            switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page)
+          end
         end
       end
 

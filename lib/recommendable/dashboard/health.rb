@@ -13,6 +13,7 @@ module Recommendable
         dead: ["A recompute has died", :bad],
         first: ["The first build is under way", :busy],
         running: ["A recompute is under way", :busy],
+        damaged: ["The build cannot be read", :bad],
         failed: ["The last recompute failed", :bad],
         changed: ["The options have changed", :warn],
         unbuilt: ["Never built", :warn],
@@ -32,8 +33,10 @@ module Recommendable
 
       delegate :target, :active, :running, :failed, to: :@status, private: true
 
-      def initialize(status)
+      # +damage+ says why the build's model cannot be loaded, if it cannot.
+      def initialize(status, damage: nil)
         @status = status
+        @damage = damage
         @change = status.change
         @earlier = earlier_store unless active
         @state = running ? running_state : resting_state
@@ -43,7 +46,7 @@ module Recommendable
 
       def tone = STATES.fetch(state).last
 
-      def sentences = [@status.underway, heartbeat, @status.failure, @change, serving, remark].compact
+      def sentences = [@status.underway, heartbeat, @status.failure, @change, @damage || serving, remark].compact
 
       # How far a recompute is, if it is alive.
       def fraction
@@ -58,7 +61,7 @@ module Recommendable
         in :changed then "Run #{Command.new(target, :prepare)}"
         in :empty then "Once there are ratings, run #{recompute}"
         in :old then "See that a recompute is scheduled, and run #{recompute}"
-        in :dead | :unbuilt then "Run #{recompute}"
+        in :dead | :damaged | :unbuilt then "Run #{recompute}"
         end
       end
 
@@ -78,6 +81,7 @@ module Recommendable
       end
 
       def resting_state
+        return :damaged if @damage
         return :failed if failed
         return :changed if @change
         return :unbuilt unless active

@@ -8,11 +8,12 @@ module Recommendable
       # +build+ is the one that serves, with only the tenant's own figures.
       attr_reader :target, :build, :health, :quality
 
-      def initialize(target)
+      # A list of many targets does not +load_model+, which would push others out of the cache.
+      def initialize(target, load_model: true)
         status = Operations::StatusReport.new(target)
         @target = target
         @build = status.active && OwnFigures.new(target).of(status.active)
-        @health = Health.new(status)
+        @health = Health.new(status, damage: (damage if load_model))
         @quality = Quality.new(target, build)
       end
 
@@ -23,6 +24,14 @@ module Recommendable
         return if build.parts.include?(part)
 
         "The build that serves has no #{part}. Run #{Command.new(target, :prepare)}"
+      end
+
+      private
+
+      def damage
+        target.store.models.serve(:recommendations) { nil }
+      rescue FormatError => e
+        e.message
       end
     end
   end
