@@ -12,7 +12,7 @@ RSpec.describe "Writing builds" do
       Recommendable.recompute
       deletes = queries { Recommendable.recompute }.grep(/DELETE FROM .?recommendable_lists/)
 
-      expect(deletes.map { _1.scan(/record_key (\S+)/).join }).to eq(["<=", "><=", "><=", ""])
+      expect(deletes.map { _1.scan(/record_key (\S+)/).join }).to eq(["<=", "><=", "><=", ">"])
       expect(connection.select_rows("SELECT build_id, COUNT(*) FROM recommendable_lists GROUP BY build_id"))
         .to eq([[store.builds.active.id, 14]])
     end

@@ -90,23 +90,27 @@ module Recommendable
       # Works in short statements, so that other writers get their turn, and yields between them.
       def delete(build_id, kind = nil, &between)
         rows = condition(build_id, kind)
-        many = "SELECT kind FROM #{@table} WHERE #{rows} GROUP BY kind HAVING COUNT(*) > #{DELETE_AT_A_TIME}"
-        kinds = @tables.write { |connection| connection.select_values(many, LABEL) }
-        kinds.each { |own| delete_most(condition(build_id, own), &between) }
-        delete_where(rows)
+        sql = "SELECT kind, COUNT(*) FROM #{@table} WHERE #{rows} GROUP BY kind"
+        counts = @tables.write { |connection| connection.select_rows(sql, LABEL) }
+        many, few = counts.partition { |_kind, count| count > DELETE_AT_A_TIME }
+        many.each { |own, _count| delete_in_ranges(condition(build_id, own), &between) }
+
+        kinds = few.map { |own, _count| "'#{own}'" }
+        delete_where("#{rows} AND kind IN (#{kinds.join(",")})") if kinds.any?
       end
 
       private
 
       # Each statement starts at the key where the last ended. With just a LIMIT, it could pass over all that
       # was deleted before, or over all of another build.
-      def delete_most(rows)
+      def delete_in_ranges(rows)
         later = rows
         while (last = last_to_delete(later))
           delete_where("#{later} AND record_key <= #{last}")
           later = "#{rows} AND record_key > #{last}"
           yield if block_given?
         end
+        delete_where(later)
       end
 
       def last_to_delete(rows)
