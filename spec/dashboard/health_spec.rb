@@ -38,7 +38,7 @@ RSpec.describe "The dashboard's word on health" do
     it "counts none of its lists as shown to a user" do
       events = []
       ActiveSupport::Notifications.subscribed(->(event) { events << event }, "list.recommendable") do
-        expect(words("/explore?side=users&id=1")).to include("Recommended")
+        expect(words("/explore", side: "users", id: 1)).to include("Recommended")
         user(1).recommended_books.load
       end
       expect(events.size).to eq(1)
