@@ -211,7 +211,7 @@ fn stops_when_canceled() {
 fn gives_the_same_lists_where_a_few_raters_are_hubs() {
     let ratings = |user: usize| {
         let own = (0..user % 4).map(move |pick| 2 + (user * 7 + pick * 131) % 900);
-        let items = [0].into_iter().chain((user % 5 > 0).then_some(1)).chain(own);
+        let items = [0].into_iter().chain((!user.is_multiple_of(5)).then_some(1)).chain(own);
         items.map(move |item| rating(user, item, (1 + (user / 7 + item) % 3) as f64))
     };
     let data = dataset_of((0..1500).flat_map(ratings));

@@ -131,8 +131,8 @@ proptest! {
     #[test]
     fn a_snapshot_with_its_timeline_gives_the_same_model(users in users()) {
         let dataset = timed(&users);
-        let mut loaded = format::load_snapshot(format::dump_snapshot(&dataset)).unwrap();
-        format::load_timeline(&mut loaded, format::dump_timeline(&dataset).unwrap()).unwrap();
+        let mut loaded = format::load_snapshot(format::dump_snapshot(&dataset)[..].into()).unwrap();
+        format::load_timeline(&mut loaded, format::dump_timeline(&dataset).unwrap()[..].into()).unwrap();
         prop_assert_eq!(fit(&loaded, 2).ranker.dump(), fit(&dataset, 2).ranker.dump());
     }
 }
