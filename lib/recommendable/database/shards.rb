@@ -7,7 +7,7 @@ module Recommendable
       class << self
         # Yields each of a model's shards while connected to it, or only the one that the caller has chosen.
         def each(model)
-          all = chosen(model) ? [] : of(model)
+          all = pinned?(model) ? [] : of(model)
           return yield nil unless all.many?
 
           all.each { |shard| on(shard, model) { yield shard } }
@@ -31,10 +31,14 @@ module Recommendable
 
         private
 
+        # Rails's shard selector may well choose the default shard, and then forbids a switch to any other.
+        def pinned?(model) = Internals.shard_named?(model) || ActiveRecord::Base.shard_swapping_prohibited?
+
         def owners(shard, model)
           abstract = ActiveRecord::Base.descendants.select(&:abstract_class?)
           others = abstract.map { |other| Internals.connection_class(other) } - [ActiveRecord::Base]
-          [Internals.connection_class(model)] | others.select { |owner| Internals.connected_on?(owner, shard) }
+          sharded = others.select { |owner| Internals.connected_on?(owner, shard) }
+          [Internals.connection_class(model)] | sharded
         end
 
         def of(model)
