@@ -28,7 +28,7 @@ RSpec.describe "In a Rails app", :processes do
     after(:context) { app.remove }
 
     it "logs plain lines and a summary" do
-      expect(@output).to include("Recomputing User.movies\n  read\n", "of 60 items by 400 users", "skipped 0 rows")
+      expect(@output).to include("Recomputing User.movies\n  read\n", "of 60 items by 1,500 users", "skipped 0 rows")
       expect(@output).to match(/took [\d.]+ s: read [\d.]+ s, similar_items/).and satisfy { !_1.match?(/[\r\e]/) }
     end
 
