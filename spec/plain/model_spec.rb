@@ -94,7 +94,9 @@ RSpec.describe Recommendable::Model do
   end
 
   it "finds the sequels of Star Wars in MovieLens" do
-    model = Recommendable::Dataset.read(public_data("ml-latest-small/ratings.csv")).fit
-    expect(model.recommend_for([260], limit: 2).map(&:first)).to contain_exactly(1196, 1210)
+    data = Recommendable::Dataset.read(public_data("ml-latest-small/ratings.csv"))
+    after_star_wars = ->(limit, **options) { data.fit(**options).recommend_for([260], limit:).map(&:first) }
+    expect(after_star_wars.call(2, recency: false, trend: false)).to contain_exactly(1196, 1210)
+    expect(after_star_wars.call(3)).to include(1196, 1210)
   end
 end
