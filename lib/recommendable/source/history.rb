@@ -30,18 +30,21 @@ module Recommendable
         Native::History.of_batch(user, packed, count, { **@shape, as_likes:, now:, dismissed: })
       end
 
-      # The same for many users, in their order.
+      # The same for many users, in their order. One with a long history is read alone, as at any other time.
       def of_all(users, as_likes:)
-        histories = []
-        Database::Batches.halving(users) do |some|
-          packed, count = join(read { statements(@signals.map { |rows| rows.histories(some) }) })
-          options = { **@shape, as_likes:, now:, dismissed: dismissed(some) }
-          histories.concat(Native::History.all_of_batch(some, packed, count, options))
-        end
-        histories
+        long = @long.flat_map { |signal| signal.among(users) }.uniq
+        histories = long.index_with { |user| of(user, as_likes:) }
+        Database::Batches.halving(users - long) { |some| histories.merge!(together(some, as_likes:)) }
+        histories.values_at(*users)
       end
 
       private
+
+      def together(users, as_likes:)
+        packed, count = join(read { statements(@signals.map { |rows| rows.histories(users) }) })
+        options = { **@shape, as_likes:, now:, dismissed: dismissed(users) }
+        users.zip(Native::History.all_of_batch(users, packed, count, options)).to_h
+      end
 
       def statements(reads)
         adapter = Database.adapter_of(@model)

@@ -31,6 +31,12 @@ module Recommendable
         [newest, seen(key, fields: newest.last.size)]
       end
 
+      # Those of some users whose histories are long.
+      def among(keys)
+        by_user = @rows.of_users(keys).group(@rows.user.node)
+        @rows.keys(by_user.having(Arel.star.count.gt(ROWS)), %i[users]).flatten
+      end
+
       private
 
       def of_user(key) = @rows.relation(@rows.user.node.eq(key))
