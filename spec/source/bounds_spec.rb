@@ -65,6 +65,16 @@ RSpec.describe "What a source reads" do
         books.map(&:id)
       end
 
+      it "gives the same list in a mailing" do
+        library
+        fill
+        [[user(9)], [user(1), user(9)]].each do |users|
+          lists = User.recommended_items_for(users).values
+          expect(lists.map { scored(_1, :recommendation_score) })
+            .to eq(users.map { scored(_1.recommended_books, :recommendation_score) })
+        end
+      end
+
       it "goes by its newest rows, and shows none of the older items" do
         library
         fill

@@ -53,7 +53,11 @@ module Recommendable
       end
 
       # The node that selects a key as text or as a number.
-      def readable = kind == :binary ? Arel::Nodes::NamedFunction.new("HEX", [node]).lower : node
+      def readable
+        return node unless kind == :binary
+
+        Arel::Nodes::NamedFunction.new("LOWER", [Arel::Nodes::NamedFunction.new("HEX", [node])])
+      end
     end
   end
 end
