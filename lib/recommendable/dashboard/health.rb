@@ -46,7 +46,9 @@ module Recommendable
 
       def tone = STATES.fetch(state).last
 
-      def sentences = [@status.underway, heartbeat, @status.failure, @change, @damage || serving, remark].compact
+      def sentences
+        [@status.underway, heartbeat, @status.failure, @change, @damage || serving, remark].compact
+      end
 
       # How far a recompute is, if it is alive.
       def fraction
