@@ -14,7 +14,7 @@ end
 
 desc "Build a gem for this platform and this Ruby, which installs without Rust"
 task precompile: :native do
-  Rake::Task["pkg/#{gemspec.full_name}-#{RUBY_PLATFORM}.gem"].invoke
+  Rake::Task["pkg/#{gemspec.full_name}-#{Gem::Platform.new(RUBY_PLATFORM)}.gem"].invoke
 end
 
 desc "Run the specs"
