@@ -145,7 +145,7 @@ RSpec.describe "Faults", :processes do
   end
 
   on_databases :postgresql, :mysql do
-    { reading: /COUNT.* FROM .ratings/, writing: /UPDATE recommendable_builds/ }.each do |moment, statement|
+    { reading: /COUNT.* FROM .ratings/, writing: /UPDATE .recommendable_builds/ }.each do |moment, statement|
       it "survives a connection that is dropped while #{moment}" do
         library(metric: :cosine)
         generation 0
