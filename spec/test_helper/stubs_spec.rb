@@ -76,6 +76,7 @@ RSpec.describe Recommendable::TestHelper do
     end
 
     it "refuses what it cannot honour" do
+      skip "the signatures refuse these first" if ENV["RBS_TEST_TARGET"]
       expect { stub_recommended_items [book(1)], [book(2)] }.to refusal(/Book records has no recommended_items/)
       expect { stub_similar_items user(1), [book(2)] }.to refusal(/this User has no similar_items/)
       expect { stub_recommended_items user(1), [user(2)] }.to refusal(/no recommender of this User has User records/)
