@@ -10,7 +10,7 @@ class PeersSuite
     own = recompute
     row "ours", cost(own), "", ""
     disco(own, ruby("peers/disco"))
-    self_join(own, ruby("peers/self_join"), recompute(engine: :sql, metric: :pearson))
+    self_join(own, ruby("peers/self_join"), recompute(engine: :sql, metric: :pearson, min_overlap: 1))
   end
 
   private

@@ -8,7 +8,7 @@ THREADS = Integer(ENV.fetch("THREADS"))
 def time(dataset, metric: :cosine, threads: THREADS, simd: Recommendable::Native.simd_paths.first, **options)
   Recommendable.config.threads = threads
   Recommendable.config.simd = simd
-  Measure.best(patience: 2) { dataset.similar_items(metric:, **options) }.last[:seconds]
+  Measure.best(patience: 2) { dataset.similar_items(metric:, min_overlap: 1, **options) }.last[:seconds]
 end
 
 stars = Recommendable::Dataset.read(ARGV.first)

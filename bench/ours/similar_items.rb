@@ -6,9 +6,11 @@ require_relative "../lib/measure"
 path, *sample = ARGV
 Recommendable.config.threads = Integer(ENV.fetch("THREADS"))
 dataset = Recommendable::Dataset.read(path)
-lists, figures = Measure.best { dataset.similar_items(metric: :cosine, neighbors: 100) }
+# The peers have no least overlap.
+options = { metric: :cosine, neighbors: 100, min_overlap: 1 }
+lists, figures = Measure.best { dataset.similar_items(**options) }
 if Recommendable::Native.simd_paths.include?(:avx2)
   Recommendable.config.simd = :avx2
-  figures[:avx2] = Measure.best(patience: 1) { dataset.similar_items(metric: :cosine, neighbors: 100) }.last[:seconds]
+  figures[:avx2] = Measure.best(patience: 1) { dataset.similar_items(**options) }.last[:seconds]
 end
 Measure.report(scores: sample.map { lists[Integer(_1)].map(&:last) }, **figures)
