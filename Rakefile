@@ -26,7 +26,9 @@ task :rbs do
   validate = "RBS::CLI.new(stdout: StringIO.new, stderr: $stderr).run(%w[-I sig validate])"
   ruby "-rrbs", "-rrbs/cli", "-e", validate
   ruby "-Ilib", "spec/support/rbs/coverage.rb"
-  sh "rspec --options /dev/null --require ./spec/support/rbs/checks --require spec_helper --tag ~processes"
+  # Checking each call would take minutes in the examples that repeat one many times.
+  sh "rspec --options /dev/null --require ./spec/support/rbs/checks --require spec_helper " \
+     "--tag ~processes --tag ~repetitive"
 end
 
 task default: :spec

@@ -6,6 +6,8 @@ require "logger"
 require "tmpdir"
 require "zlib"
 require "active_record"
+require "active_record/base"
+require "active_support/time"
 require "recommendable"
 
 # As in Rails, so that the specs do not depend on the machine having a locale.

@@ -80,7 +80,7 @@ RSpec.describe "Reads for many at once" do
       end
     end
 
-    it "serves a mailing to 5,000 users in a few queries" do
+    it "serves a mailing to 5,000 users in a few queries", :repetitive do
       library
       connection.add_index :ratings, :user_id
       random = Random.new(5)

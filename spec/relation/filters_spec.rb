@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-RSpec.describe "Any mix of where, among:, at_most, limit and offset" do
+RSpec.describe "Any mix of where, among:, at_most, limit and offset", :repetitive do
   include Library
 
   let(:random) { Random.new(15) }
