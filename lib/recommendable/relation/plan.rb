@@ -42,7 +42,7 @@ module Recommendable
       def with(**changes) = Plan.new(table, scope, **@terms.to_h, **changes, &@ranker)
 
       # A plan that holds just this ranking.
-      def settled(ranking) = Plan.new(table, scope, limit:, settled: true) { ranking.first(ranking.size) }
+      def settled(ranking) = Plan.new(table, scope, limit:, settled: true) { ranking.completed }
 
       def settled? = @terms.settled == true
 
@@ -53,7 +53,7 @@ module Recommendable
       end
 
       def marshal_load((table, scope, terms, ranking))
-        initialize(table, scope, **terms) { ranking.first(ranking.size) }
+        initialize(table, scope, **terms) { ranking.completed }
       end
     end
   end

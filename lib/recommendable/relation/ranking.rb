@@ -28,6 +28,9 @@ module Recommendable
       # A ranking is the simplest ranker. It has nothing left to work out, and so gives all that it has.
       def best(_count, **) = self
 
+      # The same keys, taken to be all that there are.
+      def completed = first(size)
+
       def first(count) = Ranking.new(keys.first(count), scores.first(count), build:)
 
       def select = at(keys.each_index.select { |position| yield keys[position] })
