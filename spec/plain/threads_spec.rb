@@ -3,20 +3,24 @@
 require "timeout"
 
 RSpec.describe "Long work in the core" do
-  # Every user shares one item with every other, which makes for many pairs from few ratings.
-  def crowd(users) = Recommendable::Dataset.new((1..users).flat_map { [[_1, 0], [_1, _1]] })
+  # Each user shares an item with a tenth of the others, which makes for many pairs from few ratings.
+  # A single item that all share would not do, since the core takes a shortcut for that.
+  def crowd(users)
+    Recommendable::Dataset.new((1..users).flat_map { |user| [[user, -(user % 10)], [user, user]] })
+  end
 
   def native_threads = Dir.children("/proc/self/task").size
 
   it "lets other Ruby threads run, and stops on Ctrl-C" do
     dataset = crowd(400_000)
     previous = trap("INT", "DEFAULT")
-    Thread.new do
+    sender = Thread.new do
       sleep 0.3
       Process.kill("INT", Process.pid)
     end
     expect { dataset.similar_users(min_overlap: 1) }.to raise_error(Interrupt)
   ensure
+    sender.kill.join
     trap("INT", previous)
   end
 
