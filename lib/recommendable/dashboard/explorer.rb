@@ -17,7 +17,7 @@ module Recommendable
       # Of a table that all tenants share, only the records that are in this one's ratings.
       def records(entity)
         records = @source.records(entity.model)
-        return records unless OwnFigures.new(@target).shared?(entity)
+        return records unless @target.tenancy.shared?(entity)
 
         rated = rows.map do |own|
           pointer, key = entity.comparable(entity.side == :users ? own.user : own.item)

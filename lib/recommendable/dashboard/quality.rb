@@ -35,7 +35,7 @@ module Recommendable
       def evaluated? = !evaluation.nil? && @objection.nil?
 
       def scorecard
-        shared = OwnFigures.new(@target).shared?(@target.schema.items)
+        shared = @target.tenancy.shared?(@target.schema.items)
         Scorecard.new(figures, evaluation.details[:protocol], shared_items: shared)
       end
 

@@ -12,7 +12,7 @@ module Recommendable
       def initialize(target, load_model: true)
         status = Operations::StatusReport.new(target)
         @target = target
-        @build = status.active && OwnFigures.new(target).of(status.active)
+        @build = status.shown_build
         @health = Health.new(status, damage: (damage if load_model))
         @quality = Quality.new(target, build)
       end

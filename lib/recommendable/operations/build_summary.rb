@@ -24,7 +24,7 @@ module Recommendable
       end
 
       def lists
-        return ["no ratings, so every list is empty"] if @build.empty?
+        return ["no ratings, so every list is empty"] if @build.empty? && !content?
 
         @build.lists.compact.flat_map do |part, count|
           ["#{part}: #{stored(part, count)}", *listless(part, count)]
@@ -33,12 +33,15 @@ module Recommendable
 
       private
 
+      # The number of users or of items is missing where OwnFigures could not tell a tenant's share of it.
       def ratings
         users, items, duplicates, guests = @build.counts.values_at(:users, :items, :duplicates, :guests)
-        others = " and #{Wording.count(guests, "guest")}" if guests
-        merged = ", after merging #{Wording.number(duplicates)} repeated rows" if duplicates.positive?
-        "read #{Wording.number(@build.ratings)} ratings of #{Wording.number(items)} items " \
-          "by #{Wording.number(users)} users#{others}#{merged}"
+        line = "read #{Wording.count(@build.ratings, "rating")}"
+        line += " of #{Wording.count(items, "item")}" if items
+        line += " by #{Wording.count(users, "user")}" if users
+        line += " and #{Wording.count(guests, "guest")}" if guests
+        line += ", after merging #{Wording.count(duplicates, "repeated row")}" if duplicates.positive?
+        line
       end
 
       def meaning(scale)
@@ -71,9 +74,7 @@ module Recommendable
       end
 
       def causes(side, missing)
-        if side == :items && @build.definition[:content]
-          return ["too little in common with any other, by ratings or content"]
-        end
+        return ["too little in common with any other, by ratings or content"] if side == :items && content?
 
         least = Integer(@build.options[:min_overlap])
         raters = Wording.count(least, side == :items ? "fan" : "liked item")
@@ -86,6 +87,8 @@ module Recommendable
         }
         causes.filter_map { |cause, count| "#{Wording.number(count)} #{cause}" if count.positive? }
       end
+
+      def content? = @build.definition.key?(:content)
 
       def timings
         phases = @build.timings.map { |phase, seconds| "#{phase} #{format("%.2f", seconds)} s" }

@@ -27,7 +27,10 @@ module Recommendable
         show(phase, fraction, time_left(fraction, now - @phase_started_at))
       end
 
-      def finished(_target, build) = BuildSummary.new(build).lines.each { |line| say "  #{line}" }
+      def finished(target, build)
+        summary = BuildSummary.new(OwnFigures.new(target).of(build))
+        summary.lines.each { |line| say "  #{line}" }
+      end
 
       def failed(target, error)
         say "  #{target} #{error.is_a?(BusyError) ? "was skipped" : "failed"}: #{error.message}"

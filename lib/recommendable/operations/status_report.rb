@@ -39,6 +39,9 @@ module Recommendable
         [target, *lines.map { |line| "  #{line}" }].join("\n")
       end
 
+      # The build that serves, with only the tenant's own figures.
+      def shown_build = active && OwnFigures.new(target).of(active)
+
       # What a deploy has changed since the build that serves.
       def change
         target.enter { active ? changed_options : changed_identity }
@@ -62,7 +65,8 @@ module Recommendable
       def serving
         return "never built. Run bin/rails recommendable:recompute" unless active
 
-        details = BuildSummary.new(active).lines + DataDiagnosis.new(active).findings
+        build = shown_build
+        details = BuildSummary.new(build).lines + DataDiagnosis.new(build).findings
         ["built #{time(active.finished_at)}", *details]
       end
 

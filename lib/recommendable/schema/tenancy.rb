@@ -28,14 +28,11 @@ module Recommendable
         raise OptionError, "none of #{tables} has a column #{column.inspect}.#{suggestion}"
       end
 
-      # Whether a model's rows with no tenant belong to every tenant, as acts_as_tenant's global records do.
-      def shares?(model)
-        return false unless defined?(::ActsAsTenant)
-
-        ::ActsAsTenant.models_with_global_records.any? { |shared| shared.table_name == model.table_name }
-      end
-
+      # Whether each of a model's rows says which tenant it belongs to.
       def divides?(model) = !column.nil? && model.columns_hash.key?(column)
+
+      # Whether there are tenants, and all of them share one table of these users or items.
+      def shared?(entity) = !column.nil? && !divides?(entity.model)
 
       # What the store calls a tenant. Where the database ignores case, so must the store.
       def label(tenant) = column && ignores_case? ? tenant.to_s.downcase : tenant.to_s
@@ -80,15 +77,22 @@ module Recommendable
 
       # An empty string has the same label as NULL, so the two are one tenant.
       def values(tenant, model)
-        return [tenant, nil].uniq if shares?(model)
+        return [tenant, nil].uniq if global_records?(model)
 
         tenant.nil? && type.type == :string ? [nil, ""] : [tenant]
       end
 
       private
 
+      # Whether a model's rows with no tenant belong to every tenant, as acts_as_tenant's global records do.
+      def global_records?(model)
+        return false unless defined?(::ActsAsTenant)
+
+        ::ActsAsTenant.models_with_global_records.any? { |shared| shared.table_name == model.table_name }
+      end
+
       def belongs_to_one?(record)
-        divides?(record.class) && !(record[column].nil? && shares?(record.class))
+        divides?(record.class) && !(record[column].nil? && global_records?(record.class))
       end
 
       def own(subject, given)

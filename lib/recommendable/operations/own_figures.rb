@@ -1,8 +1,9 @@
 # frozen_string_literal: true
 
 module Recommendable
-  module Dashboard
-    # Takes out of a tenant's build the figures that are about a table which all tenants share.
+  module Operations
+    # A tenant's build, as reports show it. A build counts every user and item that it could have read, so
+    # where all tenants share one of those tables, its totals are those of the whole platform.
     class OwnFigures
       def initialize(target)
         @schema = target.schema
@@ -13,15 +14,13 @@ module Recommendable
         return build unless @tenancy.column
 
         details = build.details.deep_dup
-        @schema.entities.each { |entity| keep_rated(details, entity.side) if shared?(entity) }
+        @schema.entities.each { |entity| keep_rated(details, entity.side) if @tenancy.shared?(entity) }
         Store::Build.new(**build.to_h, details:)
       end
 
-      def shared?(entity) = !@tenancy.column.nil? && !@tenancy.divides?(entity.model)
-
       private
 
-      # A shared record is the tenant's if it is in their ratings.
+      # A shared record is the tenant's if it is in their ratings. The first bin of a spread has the others.
       def keep_rated(details, side)
         spread = details.dig(:health, side)
         if spread
