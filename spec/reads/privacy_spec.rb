@@ -63,7 +63,7 @@ RSpec.describe "No list rests on one person" do
         Recommendable.recompute
         expect(status).to include(
           "similar_items: 2 lists\n  no list for 3 items: 1 with no ratings, 1 with fewer ratings than " \
-          "min_overlap: 2, 1 with no 2 fans in common with another that is like them",
+          "min_overlap: 2, 1 with fewer than 2 fans in common with any other that is like them",
           "no list for 1 user: 1 with fewer ratings"
         )
       end

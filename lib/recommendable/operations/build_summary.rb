@@ -19,7 +19,7 @@ module Recommendable
 
       def skipped
         reasons = Store::Build.skip_reasons(@build.counts)
-        rows = "skipped #{Wording.number(@build.skipped.values.sum)} rows"
+        rows = "skipped #{Wording.count(@build.skipped.values.sum, "row")}"
         reasons.any? ? "#{rows}: #{reasons.join(", ")}" : rows
       end
 
@@ -48,10 +48,19 @@ module Recommendable
         case scale[:kind]
         in :amounts then format("amounts: %<typical>g is typical, and more counts a little more", scale)
         in :faded then format("amounts that fade: %<typical>g is fresh, and less counts as much less", scale)
-        in :opinions
-          unrated = format(", and %g or less is not rated", scale[:unrated].last) if scale[:unrated]
-          format("opinions from %<low>g to %<high>g: above %<neutral>g is a like#{unrated}", scale)
+        in :opinions then opinions(scale)
         end
+      end
+
+      def opinions(scale)
+        line = format("opinions from %<low>g to %<high>g: above %<neutral>g is a like", scale)
+        found_unrated_zeros?(scale) ? "#{line}, and 0 means picked but not rated" : line
+      end
+
+      # Every scale of stars also sets -1 aside, and a range: sets 0 aside, whether or not any row has them.
+      def found_unrated_zeros?(scale)
+        _least, greatest = scale[:unrated]
+        greatest&.zero? && @build.options[:range].nil?
       end
 
       def stored(part, count)
@@ -77,15 +86,20 @@ module Recommendable
         return ["too little in common with any other, by ratings or content"] if side == :items && content?
 
         least = Integer(@build.options[:min_overlap])
-        raters = Wording.count(least, side == :items ? "fan" : "liked item")
         unrated = @build.details.dig(:health, side).first
         too_few = @build.details.dig(:too_few, side)
         causes = {
           "with no ratings" => unrated,
           "with fewer ratings than min_overlap: #{least}" => too_few,
-          "with no #{raters} in common with another that is like them" => missing - unrated - too_few
+          too_little_in_common(side, least) => missing - unrated - too_few
         }
         causes.filter_map { |cause, count| "#{Wording.number(count)} #{cause}" if count.positive? }
+      end
+
+      def too_little_in_common(side, least)
+        noun = side == :items ? "fan" : "liked item"
+        shared = least == 1 ? "no #{noun}" : "fewer than #{Wording.count(least, noun)}"
+        "with #{shared} in common with any other that is like them"
       end
 
       def content? = @build.definition.key?(:content)

@@ -51,7 +51,7 @@ module Recommendable
         raise OptionError, "Pass either FILE=similar.csv or TABLE=name" unless [file, table].one?
 
         count = file ? CsvExport.new(export, file).write : TableExport.new(export, table).write
-        @out.puts "Wrote #{count} rows to #{file || table}"
+        @out.puts "Wrote #{Wording.count(count, "row")} to #{file || table}"
       end
 
       def chosen_export(definition)
