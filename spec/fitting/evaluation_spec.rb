@@ -95,6 +95,12 @@ RSpec.describe "Evaluation" do
     expect { Recommendable.evaluate(dataset([])) }.to raise_error(Recommendable::InputError, /nothing to evaluate on/)
   end
 
+  it "keeps the model's own column beside a baseline of the same name" do
+    figures = Recommendable::Fitting::Figures
+    table = figures.new(algorithm: :trending, ndcg: 0.25, trending: figures.new(ndcg: 0.5)).to_s
+    expect(table).to match(/your trending +trending\nnDCG +0\.2500 +0\.5000/)
+  end
+
   it "prints a table beside the baseline and the similar-items lists" do
     expect(Recommendable.evaluate(groups).to_s)
       .to include("most popular", "similar items", "of users got at least one", "do better than")

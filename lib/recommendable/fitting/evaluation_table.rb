@@ -31,14 +31,17 @@ module Recommendable
         "The top #{@figures.k} for #{@figures.users} users, against #{held_out} the model was not shown"
       end
 
+      # Returns { heading => figures }, with the model's own first.
       def columns
-        {
-          @figures.algorithm.to_s.delete_suffix("_of_friends") => @figures,
+        rivals = {
           "from all users" => @figures.all_users,
           "most popular" => @figures.baseline,
           "trending" => @figures.trending,
           "similar items" => @figures.similar_items
         }.compact
+        own = @figures.algorithm.to_s.delete_suffix("_of_friends")
+        own = "your #{own}" if rivals.key?(own)
+        { own => @figures, **rivals }
       end
 
       def rows = ROWS.select { |name, _| @figures[name] }
