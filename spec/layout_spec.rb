@@ -6,7 +6,7 @@ require "tsort"
 RSpec.describe "The layout of lib/recommendable" do
   # Each layer may use those before it, and each folder of a layer only itself.
   layers = [
-    %w[version errors wording], %w[options], %w[configuration], %w[fitting], %w[plain],
+    %w[version errors preview wording], %w[options], %w[configuration], %w[fitting], %w[plain],
     %w[compat], %w[database], %w[definition], %w[schema], %w[source], %w[sql_engine], %w[store], %w[relation],
     %w[target], %w[recompute reads], %w[macro], %w[jobs operations], %w[dashboard],
     %w[engine extension hooks railtie test_helper]

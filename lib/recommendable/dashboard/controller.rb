@@ -91,9 +91,7 @@ module Recommendable
         @target.enter do
           @standing = Standing.new(@target)
           switch = @target.tenancy.switch
-          Relation::Impression.unseen do
-            switch ? switch.call(@target.tenant, &page) : Schema::Tenancy.lifting(&page)
-          end
+          Preview.during { switch ? switch.call(@target.tenant, &page) : yield }
         end
       end
 

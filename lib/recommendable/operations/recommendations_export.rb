@@ -19,16 +19,14 @@ module Recommendable
       def each_page(target, _token)
         users = target.source.records(@definition.model)
         users.find_in_batches(batch_size: Reads::ListReader::SUBJECTS_AT_A_TIME) do |batch|
-          lists = Schema::Tenancy.lifting { recommend(target, batch) }
+          lists = Preview.during { recommend(target, batch) }
           yield(lists.flat_map { |user, items| items.map { |item| row(user, item) } })
         end
       end
 
       def recommend(target, users)
         options = { limit: @limit, tenant: target.store.tenant }
-        Relation::Impression.unseen do
-          Reads.call(@definition, :recommended_items_for, @definition.model, users, **options)
-        end
+        Reads.call(@definition, :recommended_items_for, @definition.model, users, **options)
       end
 
       def row(user, item)

@@ -7,18 +7,7 @@ module Recommendable
       EVENT = "list.recommendable"
 
       class << self
-        def wanted?
-          ActiveSupport::Notifications.notifier.listening?(EVENT) && !Thread.current[:recommendable_unseen]
-        end
-
-        # For lists that no user is shown.
-        def unseen
-          earlier = Thread.current[:recommendable_unseen]
-          Thread.current[:recommendable_unseen] = true
-          yield
-        ensure
-          Thread.current[:recommendable_unseen] = earlier
-        end
+        def wanted? = ActiveSupport::Notifications.notifier.listening?(EVENT) && !Preview.active?
 
         # The block loads a list, and returns its records and its ranking. Returns the records.
         def around(about, table, offset: 0)

@@ -7,14 +7,6 @@ module Recommendable
     class Tenancy
       ALL = Object.new.freeze
 
-      # Within the block, reads take no notice of scopes on the app's current tenant, and go by their own.
-      def self.lifting
-        Thread.current[:recommendable_lifting] = true
-        yield
-      ensure
-        Thread.current[:recommendable_lifting] = false
-      end
-
       attr_reader :column
 
       def initialize(recommender_name, column, models)
@@ -71,7 +63,7 @@ module Recommendable
       def narrow(relation, tenant)
         return relation unless divides?(relation.klass)
 
-        relation = lift(relation) if Thread.current[:recommendable_lifting]
+        relation = lift(relation) if Preview.active?
         relation.where(column => values(tenant, relation.klass))
       end
 
