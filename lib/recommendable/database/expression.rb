@@ -47,7 +47,7 @@ module Recommendable
       def literal(key)
         case kind
         when :digits then key.to_s
-        when :binary then ActiveModel::Type::Binary::Data.new([key].pack("H*"))
+        when :binary then ActiveModel::Type::Binary::Data.new(BinaryKey.decode(key))
         else key
         end
       end

@@ -25,29 +25,32 @@ module Recommendable
       # Whether the model's values are keys as they stand.
       def plain? = @plain
 
-      # Takes anything that the model's find would.
+      # Returns the key for anything that the model's find would take.
       def cast(value)
         value = @attribute_type.cast(value)
         @plain ? value : from_database(@attribute_type.serialize(value))
       end
 
-      # Takes values as the model gives them.
+      # Returns the keys for some values that the model has given.
       def keys(values) = @plain ? values : values.map { |value| cast(value) }
 
+      # Returns the model's values for some keys.
       def values(keys)
         return keys if @plain
 
-        keys.map { |key| @attribute_type.deserialize(name == :binary ? [key].pack("H*") : key) }
+        keys.map { |key| @attribute_type.deserialize(to_database(key)) }
       end
 
-      # Takes a key as text, as the store has it.
+      # Returns the key for its text in the store, or nil if no key is spelled so.
       def parse(text)
         name == :integer ? Integer(text, 10, exception: false) : text.dup.force_encoding(Encoding::UTF_8)
       end
 
       private
 
-      def from_database(value) = name == :binary ? value&.to_s&.unpack1("H*") : value
+      def from_database(value) = value && name == :binary ? Database::BinaryKey.encode(value.to_s) : value
+
+      def to_database(key) = name == :binary ? Database::BinaryKey.decode(key) : key
 
       def built_in? = @attribute_type.class.name.to_s.start_with?("ActiveModel::", "ActiveRecord::")
     end
