@@ -106,12 +106,6 @@ module Recommendable
         with_keys(scope, keys).index_by { |record| key_of(record) }
       end
 
-      # { key => value } as { record => value }, in the same order, less the records that +scope+ lacks.
-      def by_record(scope, by_key)
-        records = load(scope, by_key.keys)
-        by_key.select { |key, _| records.key?(key) }.transform_keys(records)
-      end
-
       # Whether the database is to be asked for the keys. Records are used as they are if they are loaded, and
       # if selecting only their keys would upset the order of a DISTINCT.
       def query?(records)
