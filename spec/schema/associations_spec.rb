@@ -120,48 +120,35 @@ RSpec.describe "Associations" do
       expect(scored(book(1).similar_volumes)).to eq([[2, 0.5], [3, 0.25]])
     end
 
-    context "with a chain from users through orders to products" do
+    context "with a chain from customers through orders to products" do
+      include Orders
+
       before do
-        table :users
-        table :products, price: :integer
-        table :orders, user_id: :bigint
-        table :variants, product_id: :bigint
-        table :line_items, order_id: :bigint, variant_id: :bigint, quantity: :integer
-        add model(:Product), 1..3
-        model(:Variant) { belongs_to :product }
-        model(:LineItem) { belongs_to :variant }
-        model :Order do
-          has_many :line_items
-          has_many :variants, through: :line_items
-          has_many :products, through: :variants
-        end
-        model :User do
-          has_many :orders
-          has_many :products, through: :orders
-        end
-        add User, [1]
-        links Variant, [1], [1], [2], [3]
-        links Order, [1], [1], [nil]
-        links LineItem, [1, 1, 2], [2, 2, 3], [2, 3, 1], [3, 1, 9], [3, 4, 9]
+        shop
+        # Here the association's source goes through another in its turn.
+        Order.has_many :products, through: :line_items
+        Customer.has_many :products, through: :orders
+        first, second = Time.utc(2024), Time.utc(2025)
+        buy [[1, 1, 2, first], [1, 1, 3, second], [1, 2, 1, second], [nil, 1, 9, second], [nil, 3, 9, second]]
       end
 
       it "adds up quantities, and skips guest orders" do
-        User.acts_as_recommendable :products, score: :quantity, feedback: :implicit, min_overlap: 1, metric: :manhattan
+        sell score: :quantity, feedback: :implicit, min_overlap: 1, metric: :manhattan
         Recommendable.config.batch_size = 2
         expect(Recommendable.recompute.first.counts).to include(ratings: 2, duplicates: 1, null_key: 2)
         expect(scored(Product.find(1).similar_products)).to list({ 2 => 1 / 5r })
       end
 
       it "takes an expression over several tables" do
-        Product.update_all(price: 10)
-        User.acts_as_recommendable :products, score: Arel.sql("quantity * price"), duplicates: :max, min_overlap: 1,
-                                              metric: :manhattan
+        connection.add_column :products, :price, :integer, default: 10
+        Product.reset_column_information
+        sell score: Arel.sql("quantity * price"), duplicates: :max, min_overlap: 1, metric: :manhattan
         Recommendable.recompute
         expect(scored(Product.find(1).similar_products)).to list({ 2 => 1 / 21r })
       end
 
       it "leaves the plain names to the recommender without as:" do
-        User.acts_as_recommendable :products, min_overlap: 1, metric: :cosine
+        sell min_overlap: 1, metric: :cosine
         Order.acts_as_recommendable :products, as: :bought_together, min_overlap: 1, metric: :cosine
         Recommendable.recompute
         product = Product.find(1)
