@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
 RSpec.describe "Evaluation" do
+  include Clock
+
   def dataset(rows) = Recommendable::Dataset.new(rows)
 
   # Ten groups of users, each with twelve items of its own.
@@ -115,7 +117,8 @@ RSpec.describe "Evaluation" do
     end
 
     it "stops when the time is up" do
-      result = Recommendable.tune(groups, budget: 0.5) { sleep 0.5 }
+      wait = stop_clock
+      result = Recommendable.tune(groups, budget: 5) { wait.call(5) }
       expect(result).to have_attributes(options: {}, trials: have_attributes(size: 1), complete: false)
       expect { Recommendable.tune(groups, budget: 0) }.to raise_error(Recommendable::OptionError, /too short/)
     end

@@ -90,18 +90,23 @@ RSpec.describe "Faults", :processes do
 
     it "never shows readers in other processes an empty or mixed list, and lets the app write" do
       stop = File.join(Databases::FOLDER, "stop-#{database}")
-      readers = Array.new(2) do
+      # Each reader makes its file once it has seen the lists change.
+      changed = Array.new(2) { "#{stop}-changed-#{_1}" }
+      readers = changed.map do |file|
         child do
           seen = []
           until File.exist?(stop)
             seen |= answers
+            FileUtils.touch(file) if seen.many?
             Rating.create!(user_id: 9, book_id: 30, stars: 5)
             sleep 0.005
           end
           seen.sort
         end
       end
-      12.times do |round|
+      500.times do |round|
+        break if round >= 12 && changed.all? { File.exist?(_1) }
+
         generation(round % 2)
         Recommendable.recompute
       end

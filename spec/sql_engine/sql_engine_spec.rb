@@ -123,9 +123,9 @@ RSpec.describe "engine: :sql" do
 
   on_databases(:postgresql) do
     it "says why it cannot keep to a statement timeout" do
-      library(engine: :sql, scope: -> { where("pg_sleep(0.05) IS NOT NULL AND stars > 0 * random()") })
+      library(engine: :sql, scope: -> { where("pg_sleep(5) IS NOT NULL AND stars > 0 * random()") })
       rate Library::CLASSIC
-      connection.execute("SET statement_timeout = 40")
+      connection.execute("SET statement_timeout = 1000")
       expect { Recommendable.recompute }.to raise_error(Recommendable::LimitError, /reads all ratings.*native engine/m)
     end
   end

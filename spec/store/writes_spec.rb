@@ -53,7 +53,7 @@ RSpec.describe "Writing builds" do
       table :notes, number: :integer
       app = child do
         writes = 0
-        until Recommendable.status.size == 30
+        until writes.positive? && Recommendable.status.size == 30
           write_as_rails8(connection.raw_connection)
           writes += 1
           sleep 0.01
@@ -70,10 +70,10 @@ RSpec.describe "Writing builds" do
       connection.execute("PRAGMA busy_timeout = 20")
       other = SQLite3::Database.new(ActiveRecord::Base.connection_db_config.database)
       other.transaction(:immediate)
-      writer = Thread.new { sleep(0.3) && other.commit }
-      expect(Recommendable.recompute).to match([be_active])
+      give_way = ->(event) { other.commit if event.payload[:exception] && other.transaction_active? }
+      builds = ActiveSupport::Notifications.subscribed(give_way, "sql.active_record") { Recommendable.recompute }
+      expect(builds).to match([be_active])
     ensure
-      writer&.join
       other&.close
     end
   end
