@@ -50,7 +50,7 @@ module Recommendable
       def lack_of_backtest
         return if backtest.any?
 
-        reason = Operations::TimeSummary.new(@build).lines.last&.delete_prefix("no backtest: ")
+        reason = Operations::TimeSummary.new(@build).why_untested
         ["The build that serves has not tested itself", *reason].join(": ")
       end
 

@@ -8,6 +8,7 @@ module Recommendable
         returning: "returning users", visiting: "visits in progress", repeats: "lists with seen items"
       }.freeze
       DEGREES = { 0.3 => "a little more", 0.7 => "more", Float::INFINITY => "far more" }.freeze
+      UNTESTED = "too few users came back lately, or there was nothing to try"
       SPANS = { "day" => 86_400, "hour" => 3600, "minute" => 60, "second" => 1 }.freeze
 
       def initialize(build)
@@ -16,7 +17,7 @@ module Recommendable
         @timed = build.parts.include?(:recommendations) && build.details.key?(:time) && !build.empty?
       end
 
-      def lines = @timed && @time && @ridge ? uses + backtest : uses
+      def lines = uses_time? ? uses + backtest : uses
 
       # The lines without those of the backtest.
       def uses
@@ -27,7 +28,12 @@ module Recommendable
         [*mixes, *repeats]
       end
 
+      # For a build that has no backtest, why that is. It is nil if the build does not say.
+      def why_untested = uses_time? ? UNTESTED : uses.last
+
       private
+
+      def uses_time? = @timed && @ridge && !@time.nil?
 
       def mixes
         returning, visiting = @time.values_at(:returning, :visiting)
@@ -70,7 +76,7 @@ module Recommendable
         lines = @time[:backtest].map do |name, figures|
           "backtest of #{CASES.fetch(name)}, on #{Wording.count(figures[:users], "user")}: #{scores(figures)}"
         end
-        lines.presence || ["no backtest: too few users came back lately, or there was nothing to try"]
+        lines.presence || ["no backtest: #{UNTESTED}"]
       end
 
       def scores(figures)
