@@ -29,6 +29,22 @@ module Recommendable
 
       def record_link(entity, record) = tag.a(record_label(record), href: record_path(entity, record))
 
+      # Links to the records that a Reason names.
+      def cause_links(reason)
+        return "items that no longer exist" if reason.causes.empty?
+
+        links = reason.causes.map do |cause|
+          note = " (hidden from the app's lists)" if reason.hidden.include?(cause)
+          safe_join([record_link(@target.schema.items, cause), note])
+        end
+        safe_join(links, "; ")
+      end
+
+      def signal_name(signal)
+        name = signal.association.to_s.humanize
+        signal.rule == :dislikes ? "#{name} (dislikes)" : name
+      end
+
       def group_path(group) = page_path(:map, group: group.number)
 
       def whole_number(number) = Wording.number(number)

@@ -21,10 +21,11 @@ module Recommendable
         @items = target.schema.items
         @explorer = Explorer.new(target)
 
-        MEASURES.find do |measure, description|
+        # The first measure that finds any items is the one that counts.
+        MEASURES.each do |measure, description|
           @description = description
           @records = send(measure)
-          records.any?
+          break if records.any?
         end
       end
 

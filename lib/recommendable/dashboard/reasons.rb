@@ -26,7 +26,7 @@ module Recommendable
         recommended.zip(shares, leading).to_h do |item, by_key, keys|
           score = item.recommendation_score
           own = causes.slice(*keys)
-          rising = trends?(build) && score - by_key.values.sum > NOTABLE * score
+          rising = trends?(build) && notable_trend?(score, by_key.values)
           [item, Reason.new(kind(score, keys, build), own.values, own.except(*shown).values, rising)]
         end
       end
@@ -42,6 +42,9 @@ module Recommendable
         by_time = build&.time && build.options[:algorithm] != "popular"
         by_time ? :trending : :popular
       end
+
+      # What the shares of the user's own items leave of a score is due to the trend.
+      def notable_trend?(score, shares) = score - shares.sum > NOTABLE * score
 
       def trends?(build)
         mixes = build&.time&.values_at(:returning, :visiting)
