@@ -25,7 +25,7 @@ module Recommendable
       @cache = Concurrent::Map.new
     end
 
-    # One for each signal.
+    # A Chain for each signal.
     def chains
       @chains ||= explaining do
         chains = definition.signals.map { |signal| Chain.new(definition.model, signal, item_model) }
@@ -34,7 +34,7 @@ module Recommendable
       end
     end
 
-    # One for each association that says "not interested".
+    # A Chain for each association that says "not interested".
     def dismissals
       @dismissals ||= explaining do
         own = definition.dismissals.map { |signal| Chain.new(definition.model, signal, item_model) }
@@ -43,7 +43,7 @@ module Recommendable
       end
     end
 
-    # It is nil where there is content alone.
+    # A recommender of content alone has no users, and then this is nil.
     def users = chains.first&.users
 
     def items
@@ -57,7 +57,7 @@ module Recommendable
 
     def entities = [users, items].compact
 
-    # This needs no database.
+    # Unlike +items+, this can be worked out without a database.
     def item_model
       return definition.model if definition.content_alone?
 

@@ -26,7 +26,7 @@ module Recommendable
         end
       end
 
-      # What is wrong with the recommenders that gave no +targets+. That is no business of one tenant's.
+      # What is wrong with any misdeclared recommenders. A visitor who is kept to a tenant is not told.
       def errors = by_tenant? ? [] : @errors.map(&:message).uniq
 
       private

@@ -14,7 +14,7 @@ module Recommendable
 
       def entity(side) = entities.find { |entity| entity.side.to_s == side } || entities.first
 
-      # Of a table that all tenants share, only the records that are in this one's ratings.
+      # The tenant's users or items. Where all tenants share their table, those are the ones in its ratings.
       def records(entity)
         records = @source.records(entity.model)
         return records unless @target.tenancy.shared?(entity)
@@ -26,7 +26,7 @@ module Recommendable
         records.where(rated.inject(:or))
       end
 
-      # Takes a key as the pages show it.
+      # Returns the record whose key the pages show as +text+, if the tenant has one.
       def find(entity, text)
         entity.load(records(entity), [entity.stored_key(text)].compact).values.first
       rescue ArgumentError
@@ -58,7 +58,7 @@ module Recommendable
         chains.map { |chain| Source::Rows.new(chain, @target.tenancy, @target.tenant) }
       end
 
-      # Those of a relation of some +rows+ whose user and item the tenant has.
+      # Narrows a +relation+ of some +rows+ to those whose user and item the tenant has.
       def existing(relation, rows) = @schema.joinable? ? @source.without_orphans(relation, rows) : relation
 
       # Returns the rows of a relation, each as the key of its +item+ and then some +figures+.

@@ -11,7 +11,7 @@ module Recommendable
       WHOLE = [40, 26].freeze
       CLOSE_UP = [10, 8].freeze
       LABEL_CELLS = 9
-      # A group is named after the first of so many of its members that still exists.
+      # A group is named after its most typical member that still exists. This many members are tried.
       NEAREST = 10
 
       # +keys+ are those of all members, the most typical first. Only the largest groups have a +color+.
@@ -33,7 +33,7 @@ module Recommendable
 
       def size = @layout.keys.size
 
-      # Those that have an item on the map.
+      # The groups that have an item on the map.
       def groups
         @groups ||= begin
           members = members(numbers.values.uniq.sort)

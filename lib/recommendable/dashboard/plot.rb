@@ -21,7 +21,7 @@ module Recommendable
           backtest[name]&.merge(built_at: Time.iso8601(backtest[:built_at]))
         end
         highest = builds.flat_map { |figures| figures.values_at(*SERIES.keys) }.max
-        # Two digits that halve evenly, so that the axis has round numbers.
+        # The middle of the axis is rounded up to two digits, so that it and the top are round numbers.
         @top = highest.positive? ? (highest / 2).ceil(1 - Math.log10(highest / 2).floor) * 2 : 1.0
       end
 

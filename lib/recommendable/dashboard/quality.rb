@@ -16,7 +16,7 @@ module Recommendable
         @objection = find_objection if evaluation
       end
 
-      # Those of the backtest, and then that of the evaluation.
+      # The backtest's verdicts come first, and then the evaluation's.
       def verdicts = [*backtest_verdicts, evaluation_verdict].compact
 
       def backtest_verdicts

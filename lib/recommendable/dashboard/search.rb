@@ -5,7 +5,7 @@ module Recommendable
     # Finds records by their key, or by words of the label that the pages show. The database puts the
     # likeliest records first, and their labels decide.
     class Search
-      # So many labels are checked, unless the search is thorough.
+      # A search checks the labels of this many records, unless it is thorough.
       REACH = 2000
 
       def initialize(explorer, entity, query, thorough: false)
@@ -17,7 +17,7 @@ module Recommendable
         @own = explorer.records(entity)
       end
 
-      # One that has the query as its key comes first, and then the best match.
+      # A record whose key is the query comes first. The others follow, best match first.
       def records
         @records ||= begin
           ranked = (likely | numbered).filter_map do |record|

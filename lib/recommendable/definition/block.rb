@@ -20,7 +20,7 @@ module Recommendable
 
       def signals = @signals - dismissals
 
-      # Dislikes with no other ratings in the block stand beside the macro's own, and say "not interested".
+      # A block with nothing but dislikes keeps the macro's own ratings. Its rows mean "not interested".
       def dismissals = @signals.all? { |signal| signal.rule == :dislikes } ? @signals : []
 
       def signal(association, **options)

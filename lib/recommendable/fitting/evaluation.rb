@@ -4,7 +4,7 @@ module Recommendable
   module Fitting
     # Fits models on one dataset and scores them on another.
     class Evaluation
-      # On this scale, what is popular is what most people have rated. That is the harder one to beat.
+      # The baselines count ratings and ignore their scores, since that makes them harder to beat.
       COUNTING = { kind: :picks }.freeze
 
       # The +protocol+ has the options of the :scoring group, and the +split+ that made the datasets if that

@@ -48,7 +48,8 @@ module Recommendable
         events&.release
       end
 
-      # A serial key can say where to cut. A build learns nothing from it, so neither may the experiment.
+      # Ratings without times can still be cut by their serial key. A build would learn no order or trend
+      # from that key, so the experiment must not either.
       def on_keys(settings)
         dataset = @target.source.dataset(timed: :by_key)
         timeless = settings.with(recency: false, trend: false, repeats: false)

@@ -3,10 +3,10 @@
 module Recommendable
   # Users or items of like taste.
   class Cluster
-    # The members stand in order from the centre out: a relation, or for a Dataset, ids.
+    # The members are in order from the center out. They are a relation, or the ids of a Dataset.
     attr_reader :number, :members
 
-    # The +nearest+ few members are quicker to ask than all.
+    # The prototype is looked for among the +nearest+ few members first, which is quicker.
     def initialize(number, members, nearest = members)
       @number = number
       @members = members

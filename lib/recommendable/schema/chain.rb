@@ -54,10 +54,10 @@ module Recommendable
         step.belongs_to?
       end
 
-      # Those of the links that are not the items' own table.
+      # Leaves out the link to the items' own table, if there is one.
       def before_items(links) = signal.item ? links : links[...-1]
 
-      # From the items back to the users.
+      # The association's reflections, from the items back to the users.
       def steps = @reflection.chain
 
       # Whether the SQL for its rows is sure to be the same at any time.

@@ -44,7 +44,7 @@ module Recommendable
         Database::Expression.new(node, kind, type)
       end
 
-      # Such an expression and their own key, in one type.
+      # Returns the nodes of an +expression+ and of their key column, cast so that they can be compared.
       def comparable(expression)
         nodes = [expression.node, attribute]
         return nodes if expression.type == @type.name
@@ -52,14 +52,14 @@ module Recommendable
         nodes.map { |node| Database.adapter_of(model).as_text(node) }
       end
 
-      # Such an expression in the type of their own key.
+      # Returns the node of an +expression+, cast to the type of their key column.
       def as_key(expression)
         return expression.node if expression.type == @type.name
 
         Database.adapter_of(model).as_key(expression.node, column)
       end
 
-      # The condition that such an expression is the key of one of some +records+.
+      # The condition that an +expression+ is the key of one of the +records+.
       def points_into(expression, records)
         pointer, own = comparable(expression)
         pointer.in(records.select(own).arel)
@@ -97,7 +97,7 @@ module Recommendable
 
       def with_keys(scope, keys) = scope.where(key => @type.values(keys))
 
-      # Those of some keys that +scope+ has.
+      # Returns the +keys+ for which +scope+ has a record.
       def present_keys(scope, keys) = keys_in(with_keys(scope, keys))
 
       # The records of +scope+ that have these keys, by key.

@@ -30,13 +30,13 @@ module Recommendable
       # When a rating was last changed.
       def timestamp = time_expression(@timestamp)
 
-      # When it was made.
+      # When a rating was made.
       def made_at = time_expression(@made_at)
 
-      # What orders the ratings of one moment.
+      # The serial key, if there is one. It orders ratings that have the same time.
       def order = serial_key && Database::Expression.new(serial_key, :integer)
 
-      # When a rating was made, as precisely as its order needs.
+      # When a rating was made. Whole seconds will do where a serial key breaks the ties.
       def time = order ? made_at&.whole : made_at
 
       # What sorts the ratings from the earliest. It is empty if nothing tells their order.
@@ -61,7 +61,7 @@ module Recommendable
         Database::Expression.new(Arel.star.count.over(pair), :integer)
       end
 
-      # An SQL expression may use any table.
+      # Whether any of these columns is in a link's table. Raw SQL is taken to use every table.
       def use?(link)
         named = @options.values_at(:position, :list).compact.map { |name| find(name) }
         nodes = [score&.node, @timestamp, *named].compact

@@ -14,7 +14,7 @@ module Recommendable
         renamed || (undivided if @target.tenancy.divides?(entity.model))
       end
 
-      # That of a recommender of the same users and items, which no model declares any more.
+      # The store of a recommender that had the same users and items, and that no model declares any more.
       def renamed
         others = @target.store.others(tenant: @target.store.tenant)
         unused = others.reject { |store| Definition::Registry.declared?(store.name) }
@@ -23,7 +23,7 @@ module Recommendable
 
       private
 
-      # The one from before tenant: was added. Reads keep only the tenant's own records of its lists.
+      # The store from before tenant: was added. A read keeps only the tenant's own records from its lists.
       def undivided
         store = @target.for_tenant(nil).store
         build = store.builds.active
