@@ -29,8 +29,11 @@ module Agreement
   def grouped_ratings(groups:, users:, books:)
     random = Random.new(1)
     (1..users).index_with do |user|
-      (1..books).select { random.rand < ((_1 - user) % groups).zero?.then { |own| own ? 0.6 : 0.02 } }
-                .index_with { random.rand(3..5) }
+      rated = (1..books).select do |book|
+        own_group = ((book - user) % groups).zero?
+        random.rand < (own_group ? 0.6 : 0.02)
+      end
+      rated.index_with { random.rand(3..5) }
     end
   end
 end

@@ -58,7 +58,10 @@ class App
     end
   end
 
-  def get(url, headers = {}) = URI(url).then { Net::HTTP.new(_1.host, _1.port, nil).get(_1.request_uri, headers) }
+  def get(url, headers = {})
+    uri = URI(url)
+    Net::HTTP.new(uri.host, uri.port, nil).get(uri.request_uri, headers)
+  end
 
   def write(path, text)
     FileUtils.mkdir_p(File.dirname("#{folder}/#{path}"))

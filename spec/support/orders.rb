@@ -24,9 +24,8 @@ module Orders
   def buy(rows)
     first = Order.maximum(:id).to_i + 1
     orders = rows.map { |customer, _, _, time| [customer, time] }.uniq.each.with_index(first).to_h
-    customers = rows.filter_map(&:first).uniq - Customer.ids
-    customers.each_slice(1000) { |ids| Customer.insert_all(ids.map { { id: _1 } }) }
-    (rows.map(&:second).uniq - Product.ids).each_slice(1000) { |ids| Product.insert_all(ids.map { { id: _1 } }) }
+    add_missing Customer, rows.filter_map(&:first)
+    add_missing Product, rows.map(&:second)
     Order.insert_all(orders.map { |(customer_id, created_at), id| { id:, customer_id:, created_at: } })
     rows.each_slice(20_000) do |slice|
       lines = slice.map do |customer, product_id, quantity, created_at|
@@ -34,5 +33,9 @@ module Orders
       end
       LineItem.insert_all(lines)
     end
+  end
+
+  def add_missing(model, ids)
+    (ids.uniq - model.ids).each_slice(1000) { |slice| model.insert_all(slice.map { { id: _1 } }) }
   end
 end

@@ -31,14 +31,22 @@ module Processes
   end
 
   def result_of(pid, reader)
-    Timeout.timeout(120) { reader.read }.then { JSON.parse(_1).first unless _1.empty? }
+    json = Timeout.timeout(120) { reader.read }
+    JSON.parse(json).first unless json.empty?
   ensure
     Process.kill("KILL", pid)
     Process.wait(pid)
   end
 
+  # Recomputes, and runs the block once, as the +wanted+ phase starts.
   def recompute_until(wanted, &action)
     done = false
-    Recommendable.recompute(reporter: Watcher.new { |phase| (done = true) && action.call if phase == wanted && !done })
+    watcher = Watcher.new do |phase|
+      next if done || phase != wanted
+
+      done = true
+      action.call
+    end
+    Recommendable.recompute(reporter: watcher)
   end
 end
