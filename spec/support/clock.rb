@@ -5,8 +5,9 @@ module Clock
   # Stops the clock for the rest of the example. Returns a lambda that moves it on by some seconds.
   def stop_clock
     now = 0.0
-    allow(Process).to receive(:clock_gettime).and_call_original
-    allow(Process).to receive(:clock_gettime).with(Process::CLOCK_MONOTONIC) { now }
+    allow(Process).to receive(:clock_gettime).and_wrap_original do |original, *arguments|
+      arguments == [Process::CLOCK_MONOTONIC] ? now : original.call(*arguments)
+    end
     ->(seconds) { now += seconds }
   end
 end
