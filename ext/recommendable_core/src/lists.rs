@@ -6,7 +6,7 @@ mod table;
 mod top;
 
 pub use neighbor::Neighbor;
-pub(crate) use neighbor::{mix, sort_best_first, sum_by_index};
+pub(crate) use neighbor::{mix, sort_best_first, sum_by_index, sum_in_array};
 pub(crate) use quality::ListQuality;
 pub use table::Lists;
 pub(crate) use top::Top;

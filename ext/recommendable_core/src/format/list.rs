@@ -67,14 +67,11 @@ pub fn pack<'a>(list: impl ExactSizeIterator<Item = (Key<'a>, f32)> + Clone) -> 
 
 pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(OwnedKey, f32)>> {
     let bytes = &mut bytes;
-    let [version, width] = take(bytes)?;
-    check_version(version)?;
-    let width = Width::from_repr(width).ok_or(Error::Damaged("has keys of an unknown type"))?;
-    let len = u32::from_le_bytes(take(bytes)?) as usize;
+    let (width, len) = take_header(bytes)?;
 
     let mut list = Vec::with_capacity(len.min(bytes.len() / 6));
     for _ in 0..len {
-        let score = f32::from_le_bytes(take(bytes)?);
+        let score = take_score(bytes)?;
         let key = match width {
             Width::U32 => OwnedKey::Integer(u32::from_le_bytes(take(bytes)?).into()),
             Width::I64 => OwnedKey::Integer(i64::from_le_bytes(take(bytes)?)),
@@ -84,21 +81,40 @@ pub fn unpack(mut bytes: &[u8]) -> Result<Vec<(OwnedKey, f32)>> {
                 OwnedKey::Text(bytes.split_off(..len as usize).ok_or_else(truncated)?.into())
             }
         };
-        if !score.is_finite() {
-            return Err(Error::Damaged("has a score that is not a number"));
-        }
         list.push((key, score));
     }
-    if bytes.is_empty() { Ok(list) } else { Err(Error::Damaged("is longer than it says")) }
+    finish(list, bytes)
 }
 
 /// Reads a list that was stored by index.
-pub fn unpack_indices(bytes: &[u8]) -> Result<Vec<Neighbor>> {
-    let entry = |(key, score)| match key {
-        OwnedKey::Integer(index @ 0..=0xFFFF_FFFF) => Ok(Neighbor::new(index as u32, score)),
-        _ => Err(Error::Damaged("has keys of the wrong type")),
-    };
-    unpack(bytes)?.into_iter().map(entry).collect()
+pub fn unpack_indices(mut bytes: &[u8]) -> Result<Vec<Neighbor>> {
+    let bytes = &mut bytes;
+    let (Width::U32, len) = take_header(bytes)? else { return Err(Error::Damaged("has keys of the wrong type")) };
+
+    let mut list = Vec::with_capacity(len.min(bytes.len() / 8));
+    for _ in 0..len {
+        let score = take_score(bytes)?;
+        list.push(Neighbor::new(u32::from_le_bytes(take(bytes)?), score));
+    }
+    finish(list, bytes)
+}
+
+/// How the keys are written, and the number of entries.
+fn take_header(bytes: &mut &[u8]) -> Result<(Width, usize)> {
+    let [version, width] = take(bytes)?;
+    check_version(version)?;
+    let width = Width::from_repr(width).ok_or(Error::Damaged("has keys of an unknown type"))?;
+    Ok((width, u32::from_le_bytes(take(bytes)?) as usize))
+}
+
+#[inline]
+fn take_score(bytes: &mut &[u8]) -> Result<f32> {
+    let score = f32::from_le_bytes(take(bytes)?);
+    if score.is_finite() { Ok(score) } else { Err(Error::Damaged("has a score that is not a number")) }
+}
+
+fn finish<T>(list: T, rest: &[u8]) -> Result<T> {
+    if rest.is_empty() { Ok(list) } else { Err(Error::Damaged("is longer than it says")) }
 }
 
 /// Only the usual spelling counts, since any other would not come back the same.

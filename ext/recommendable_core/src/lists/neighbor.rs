@@ -41,6 +41,23 @@ pub fn sum_by_index(capacity: usize, terms: impl Iterator<Item = (u32, f32)>) ->
     sums.into_iter().map(|(index, sum)| Neighbor::new(index, sum)).collect()
 }
 
+/// The same in an array, which is several times as quick where the indices are few for their terms. All are below `end`.
+pub fn sum_in_array(end: usize, terms: impl Iterator<Item = (u32, f32)>) -> Vec<Neighbor> {
+    // This marks an index with no terms. Adding 0 to a term drops −0, so no sum can come to that.
+    const UNTOUCHED: f32 = -0.0;
+    let mut sums = vec![UNTOUCHED; end];
+    terms.for_each(|(index, term)| sums[index as usize] += term + 0.0);
+
+    // Writing every index, and moving on only from those with terms, leaves no branch to mispredict.
+    let mut touched = vec![0; end];
+    let mut count = 0;
+    for (index, sum) in (0..).zip(&sums) {
+        touched[count] = index;
+        count += usize::from(sum.to_bits() != UNTOUCHED.to_bits());
+    }
+    touched[..count].iter().map(|&index| Neighbor::new(index, sums[index as usize])).collect()
+}
+
 /// The weighted sum of two lists, in no order. A record that a list lacks scores 0 there.
 pub fn mix(first: &[Neighbor], first_weight: f32, second: &[Neighbor], second_weight: f32) -> Vec<Neighbor> {
     let from_first = first.iter().map(|entry| (entry.index(), first_weight * entry.score()));
@@ -58,6 +75,15 @@ mod tests {
         let mut list: Vec<_> = expected.iter().rev().map(|&(index, score)| Neighbor::new(index, score)).collect();
         sort_best_first(&mut list);
         assert_eq!(list.iter().map(|entry| (entry.index(), entry.score())).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn an_array_gives_the_same_sums_even_where_they_come_to_zero() {
+        let terms = [(4, 1.5), (0, -0.0), (2, 3.0), (4, 0.25), (2, -3.0)];
+        let mut by_index = sum_by_index(0, terms.into_iter());
+        by_index.sort_by_key(|sum| sum.index());
+        assert_eq!(sum_in_array(5, terms.into_iter()), by_index);
+        assert_eq!(by_index.len(), 3);
     }
 
     #[test]

@@ -47,11 +47,12 @@ pub struct FetchedLists {
 impl FetchedLists {
     /// Some lists say which others are needed, so this asks in rounds until nothing is missing.
     pub fn for_all(ranker: &Ranker, histories: &[History], source: &dyn ListSource) -> Result<Self> {
+        let tastes: Vec<_> = histories.iter().map(|history| ranker.taste(history)).collect();
         let mut fetched = Self::default();
         loop {
             let rehearsal = Rehearsal { fetched: &fetched, missing: RefCell::default() };
-            for history in histories {
-                ranker.ask_for_lists(history, &rehearsal)?;
+            for (history, taste) in histories.iter().zip(&tastes) {
+                ranker.ask_for_lists(history, taste, &rehearsal)?;
             }
             let missing = rehearsal.missing.into_inner();
             if missing.is_empty() {

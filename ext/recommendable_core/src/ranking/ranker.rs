@@ -197,10 +197,10 @@ impl Ranker {
         Ok(shares.iter().map(|share| (self.items.key(share.index()), share.score())).collect())
     }
 
-    /// Asks a source for the lists that `scores` would.
-    pub(super) fn ask_for_lists(&self, history: &History, source: &dyn ListSource) -> Result<()> {
+    /// Asks a source for the lists that `scores` would. Takes a history with its `taste`.
+    pub(super) fn ask_for_lists(&self, history: &History, taste: &Taste, source: &dyn ListSource) -> Result<()> {
         let recency = self.recency(self.timing.mix_for(history).recency);
-        self.assess(&self.taste(history), &recency, source).map(drop)
+        self.assess(taste, &recency, source).map(drop)
     }
 
     /// The user as an item, where the algorithm takes items to be users.
@@ -228,7 +228,7 @@ impl Ranker {
         }
     }
 
-    fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
+    pub(super) fn taste<'a>(&self, history: &'a History) -> Taste<'a> {
         let user = history.user.as_ref().map(|user| user.key());
         if self.method.items_are_users() {
             let own = self.own_index(history);

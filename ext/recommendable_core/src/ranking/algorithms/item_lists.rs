@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use crate::Result;
-use crate::lists::{Neighbor, sum_by_index};
+use crate::lists::{Neighbor, sum_by_index, sum_in_array};
 use crate::ranking::list_source::{ListKind, ListSource};
 use crate::ranking::scorer::{Assessment, Scorer, Taste};
 
 /// A guess at how many items each list adds that no other list has.
 const NEW_ITEMS_A_LIST: usize = 40;
+/// Passing over so many indices of an array costs about what hashing one term does.
+const INDICES_A_TERM: usize = 6;
 
 pub struct ItemLists;
 
@@ -39,7 +41,15 @@ impl Assessment for WeightedLists<'_> {
         let weighted = self.lists.iter().zip(&self.weights);
         let terms =
             weighted.flat_map(|(list, &weight)| list.iter().map(move |&entry| (entry.index(), share(weight, entry))));
-        sum_by_index(NEW_ITEMS_A_LIST * self.lists.len(), terms)
+
+        let entries = self.lists.iter().flat_map(|list| list.iter());
+        let end = entries.map(|entry| entry.index()).fold(0, u32::max) as usize + 1;
+        let count: usize = self.lists.iter().map(|list| list.len()).sum();
+        if end <= INDICES_A_TERM * count {
+            sum_in_array(end, terms)
+        } else {
+            sum_by_index(NEW_ITEMS_A_LIST * self.lists.len(), terms)
+        }
     }
 
     fn shares(&self, item: u32) -> Vec<f32> {
