@@ -2,12 +2,12 @@
 //!
 //! The side being compared is called *records*, and the other side *raters*. Records are ranked by their number of
 //! ratings. The popular ones, the head, go through the SIMD kernel in `dense`; pairs within the long tail go through
-//! `sparse`; `plan` draws the line, and `room` sees that they fit in memory. Both take their arithmetic from a
-//! `Measure`. A `Scope` narrows a search to some of the lists,
-//! or through a `Partition` to the likeliest pairs.
+//! `sparse` or `anchored`; `plan` draws the line, and `room` sees that they fit in memory. All take their arithmetic
+//! from a `Measure`. A `Scope` narrows a search to some of the lists, or through a `Partition` to the likeliest pairs.
 //!
 //! A new metric is a variant of `Metric` in `options`, a `Measure` in `measure`, and an arm in `search`.
 
+mod anchored;
 mod block;
 mod cell;
 mod columns;
@@ -15,6 +15,7 @@ mod dense;
 mod gram;
 mod hubs;
 mod inputs;
+mod kept;
 mod kernel;
 mod measure;
 mod options;
@@ -22,10 +23,13 @@ mod pair_scorer;
 mod partition;
 mod partitioning;
 mod plan;
+mod products;
 mod room;
 mod schedule;
 mod scope;
 mod search;
+mod shared_tops;
+mod sieve;
 mod sparse;
 
 pub(crate) use gram::{Gram, GramReader};

@@ -1,7 +1,7 @@
 //! Models that format 1 stored give the answers that they gave then, and again once they are stored in the newest.
 //!
 //! The fixtures were written by the release that had format 1, and are never remade. Each line has a name and either
-//! stored bytes in hex or an answer as `key:score` pairs. `spec/format_spec.rb` has whole builds of other algorithms.
+//! stored bytes in hex or an answer as `key:score` pairs. `spec/store/format_spec.rb` has whole builds of other algorithms.
 
 mod support;
 

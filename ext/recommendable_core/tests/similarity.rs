@@ -223,3 +223,42 @@ fn gives_the_same_lists_where_a_few_raters_are_hubs() {
         assert!(lists(0) == dense && lists(128) == dense, "{options:?}");
     }
 }
+
+/// Users have few of many items, so most that meet share just one, and the tail is searched by anchors.
+#[test]
+fn gives_the_same_lists_in_a_long_tail() {
+    for unit in [1.0, 0.3] {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut ratings = Vec::new();
+        for user in 0..1500 {
+            for _ in 0..random.usize(1..7) {
+                let item = (300.0 * random.f64().powi(3)) as usize;
+                ratings.push(rating(user, item, unit * f64::from(random.u8(1..=5))));
+            }
+        }
+        let data = dataset_of(ratings);
+        for (metric, missing, min_overlap) in iproduct!(METRICS, [Missing::Zero, Missing::Ignore], [2, 3]) {
+            let options = Options { min_overlap, neighbors: 7, ..plain(metric, missing) };
+            let options = |head| Options { head: Some(head), ..options.clone() };
+            let dense = search(&data, Side::Users, &options(usize::MAX));
+            assert!(dense.iter().any(|list| !list.is_empty()));
+            assert!(search(&data, Side::Users, &options(0)) == dense, "{:?}", options(0));
+
+            let half = |number| Scope { owners: Owners::Share { number, of: 2 }, ..Scope::default() };
+            let [first, second] = [0, 1].map(|number| search_in(half(number), &data, Side::Users, &options(128)));
+            let halves = first.into_iter().zip(second).map(|(first, second)| [first, second].concat());
+            assert!(halves.eq(dense), "{:?}", options(128));
+        }
+    }
+}
+
+/// Few ratings from many raters make one large tile, whose empty rows the dense path passes over.
+#[test]
+fn gives_the_same_lists_where_a_panel_is_large() {
+    let ratings = |user: usize| [user % 2500, user * user % 2477].map(|item| rating(user, item, (1 + item % 4) as f64));
+    let data = dataset_of((0..70_000).flat_map(ratings));
+    let lists =
+        |head| search(&data, Side::Items, &Options { head: Some(head), ..plain(Metric::Cosine, Missing::Zero) });
+    assert!(lists(0).iter().all(|list| !list.is_empty()));
+    assert!(lists(640) == lists(0));
+}

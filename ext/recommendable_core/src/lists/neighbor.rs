@@ -8,7 +8,7 @@ pub struct Neighbor(u64);
 
 impl Neighbor {
     /// Ranks below every other.
-    pub(super) const WORST: Self = Self(0);
+    pub(crate) const WORST: Self = Self(0);
 
     #[inline(always)]
     pub fn new(index: u32, score: f32) -> Self {

@@ -2,103 +2,82 @@
 
 use std::array::from_fn;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
 use super::cell::Cell;
 use super::measure::Measure;
-use super::pair_scorer::PairScorer;
-use crate::Result;
+use super::pair_scorer::{PairScorer, Profiles};
+use super::shared_tops::{Run, SharedTops};
 use crate::lists::{Neighbor, Top};
-use crate::support::pages::Pages;
-
-/// Every record's selection, under a lock for each run of `LANES`.
-pub struct SharedTops<'a, const LANES: usize> {
-    runs: Vec<Mutex<&'a mut [Top]>>,
-}
 
 /// The run whose lock a block has, since its next partner is most often in the same one.
-struct LockedRun<'a, 'tops> {
+struct LockedRun<'a, 'tops, const LANES: usize> {
     number: usize,
-    tops: MutexGuard<'a, &'tops mut [Top]>,
+    run: MutexGuard<'a, Run<'tops, LANES>>,
 }
-
-impl<'a, const LANES: usize> SharedTops<'a, LANES> {
-    pub fn new(tops: &'a mut [Top]) -> Self {
-        Self { runs: tops.chunks_mut(LANES).map(Mutex::new).collect() }
-    }
-
-    fn lock(&self, rank: usize) -> MutexGuard<'_, &'a mut [Top]> {
-        self.runs[rank / LANES].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A block's first sum with each record from its own first on.
-pub type Kept<const LANES: usize> = Pages<[f32; LANES]>;
 
 pub struct Block<'a, 'tops, C, M, const SUMS: usize, const LANES: usize> {
     pub ranks: Range<usize>,
     scorer: &'a PairScorer<'a, C, M, SUMS>,
     indices: [u32; LANES],
-    profiles: [[f64; LANES]; 2],
+    profiles: Profiles<LANES>,
     /// What the block's own records have met, and the floor of each, side by side for a vector to test.
     found: [Top; LANES],
-    floors: [Neighbor; LANES],
-    kept: Option<Kept<LANES>>,
+    floors: [f32; LANES],
     tops: &'a SharedTops<'tops, LANES>,
-    locked: Option<LockedRun<'a, 'tops>>,
+    locked: Option<LockedRun<'a, 'tops, LANES>>,
 }
 
 impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize> Block<'a, 'tops, C, M, SUMS, LANES> {
-    pub fn new(
-        ranks: Range<usize>,
-        scorer: &'a PairScorer<C, M, SUMS>,
-        tops: &'a SharedTops<'tops, LANES>,
-        keep: bool,
-    ) -> Result<Self> {
+    pub fn new(ranks: Range<usize>, scorer: &'a PairScorer<C, M, SUMS>, tops: &'a SharedTops<'tops, LANES>) -> Self {
         // A block that is short repeats its final record, in lanes that stay empty.
         let lanes: [usize; LANES] = from_fn(|lane| (ranks.start + lane).min(ranks.end - 1));
-        let found = lanes.map(|rank| tops.lock(rank)[rank % LANES].branch());
-        Ok(Self {
-            kept: keep.then(|| Pages::zeroed(scorer.records.len() - ranks.start)).transpose()?,
+        let found = lanes.map(|rank| tops.lock(rank).top(rank).branch());
+        Self {
             ranks,
             scorer,
             indices: lanes.map(|rank| scorer.records[rank].index),
-            profiles: from_fn(|part| lanes.map(|rank| scorer.records[rank].profile[part])),
-            floors: found.each_ref().map(Top::floor),
+            profiles: Profiles::of(lanes.map(|rank| scorer.records[rank])),
+            floors: found.each_ref().map(|top| top.floor().score()),
             found,
             tops,
             locked: None,
-        })
+        }
     }
 
-    /// Takes the block's partners, best in order. Nearly all pairs fail both floors.
+    /// Takes the block's partners, best in order. Nearly all pairs are plainly below both floors, and are never scored.
     #[inline(always)]
     pub fn offer(&mut self, rank: usize, sums: &[[C::Total; LANES]; SUMS]) {
         let first = self.ranks.start;
         let index = self.scorer.records[rank].index;
-        if let Some(kept) = &mut self.kept {
-            kept[rank - first].iter_mut().zip(&sums[0]).for_each(|(kept, &sum)| *kept = sum.into() as f32);
-        }
-        let scores = self.scorer.scores(rank, sums, &self.profiles, |lane| first + lane);
+        let ceilings = self.scorer.ceilings(rank, sums, &self.profiles);
         self.locked.take_if(|locked| locked.number != rank / LANES);
-        let run = self.locked.get_or_insert_with(|| LockedRun { number: rank / LANES, tops: self.tops.lock(rank) });
-        let top = &mut run.tops[rank % LANES];
+        let locked = self.locked.get_or_insert_with(|| LockedRun { number: rank / LANES, run: self.tops.lock(rank) });
+        if let Some(kept) = locked.run.kept.place(rank, first) {
+            kept.iter_mut().zip(&sums[0]).for_each(|(kept, &sum)| *kept = sum.into() as f32);
+        }
+        let top = locked.run.top(rank);
 
-        let mut for_record = 0u64;
-        let mut for_lanes = 0u64;
-        for (lane, &score) in scores.iter().enumerate() {
-            for_record |= u64::from(Neighbor::new(self.indices[lane], score) > top.floor()) << lane;
-            for_lanes |= u64::from(Neighbor::new(index, score) > self.floors[lane]) << lane;
+        let floor = top.floor().score();
+        let mut hopeless = 0u64;
+        // Masks as wide as the scores vectorize best.
+        for half in (0..LANES).step_by(32) {
+            let mut mask = 0u32;
+            for bit in 0..LANES.min(32) {
+                let ceiling = ceilings[half + bit];
+                mask |= u32::from((ceiling < floor) & (ceiling < self.floors[half + bit])) << bit;
+            }
+            hopeless |= u64::from(mask) << half;
         }
         // Within the block, a record meets only those ranked before it.
-        let earlier = if self.ranks.contains(&rank) { (1 << (rank - first)) - 1 } else { u64::MAX };
+        let lanes = if self.ranks.contains(&rank) { rank - first } else { self.ranks.len() };
+        let meets = u64::MAX.unbounded_shr(64 - lanes as u32);
 
-        for lane in set_bits(for_record & earlier) {
-            top.offer(Neighbor::new(self.indices[lane], scores[lane]));
-        }
-        for lane in set_bits(for_lanes & earlier) {
-            self.found[lane].offer(Neighbor::new(index, scores[lane]));
-            self.floors[lane] = self.found[lane].floor();
+        for lane in set_bits(meets & !hopeless) {
+            let score = self.scorer.score(rank, first + lane, from_fn(|sum| sums[sum][lane]));
+            top.offer(Neighbor::new(self.indices[lane], score));
+            self.found[lane].offer(Neighbor::new(index, score));
+            self.floors[lane] = self.found[lane].floor().score();
         }
     }
 
@@ -108,9 +87,8 @@ impl<'a, 'tops, C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize
         self.locked = None;
     }
 
-    pub fn close(self) -> Option<Kept<LANES>> {
-        self.ranks.zip(self.found).for_each(|(rank, found)| self.tops.lock(rank)[rank % LANES].merge(found));
-        self.kept
+    pub fn close(self) {
+        self.ranks.zip(self.found).for_each(|(rank, found)| self.tops.lock(rank).top(rank).merge(found));
     }
 }
 

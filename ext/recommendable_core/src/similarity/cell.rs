@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Mul};
 
 use bytemuck::Pod;
 
-use crate::dataset::{Halves, ScoreColumn};
+use crate::dataset::ScoreColumn;
 
 /// One lane's share of a sum. Every operation maps to a vector instruction or two.
 pub trait Term: Pod + Default + AddAssign + Add<Output = Self> + Mul<Output = Self> + Into<f64> {
@@ -117,7 +117,7 @@ impl Grid {
         fits.then(|| Self { origin, unit: f64::from(step) / 2.0, ..Self::up_to(largest) })
     }
 
-    pub fn cell(&self, score: Halves) -> u8 {
-        (f64::from(i32::from(score.0) - self.origin) / 2.0 / self.unit) as u8
+    pub fn cell(&self, score: f64) -> u8 {
+        ((score - f64::from(self.origin) / 2.0) / self.unit) as u8
     }
 }

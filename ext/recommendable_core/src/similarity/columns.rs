@@ -14,11 +14,11 @@ use super::options::{Missing, Options};
 use super::scope::Scope;
 use crate::dataset::{Dataset, Side};
 use crate::keys::Keys;
-use crate::support::grouped::{Grouped, cut};
+use crate::support::grouped::{Entry, Grouped, cut, touch};
 use crate::{Progress, Result};
 
 /// At 64 bytes a rater, this is a megabyte: about a core's second-level cache.
-pub const TILE_RATERS: usize = 1 << 14;
+const TILE_RATERS: usize = 1 << 14;
 /// With fewer ratings than this in a segment on average, tiles cost more than they save.
 const SEGMENT_RATINGS: usize = 32;
 
@@ -81,6 +81,11 @@ impl<C: Cell> RecordColumns<C> {
         self.indices.len()
     }
 
+    /// Whether a panel with a row for each rater of a tile is far too large for the cache.
+    pub fn has_large_tiles(&self) -> bool {
+        self.tile_raters > 4 * TILE_RATERS
+    }
+
     /// The number of ratings of some records.
     pub fn ratings(&self, ranks: Range<usize>) -> usize {
         self.starts[ranks.end] - self.starts[ranks.start]
@@ -102,8 +107,16 @@ impl<C: Cell> RecordColumns<C> {
         counts
     }
 
-    /// Each tile regrouped by rater, for the records from `first` on. An entry's index is its rank less `first`.
-    pub fn rows_from(&self, first: usize, progress: &Progress) -> Result<Vec<Grouped<C>>> {
+    /// Reads the ends of some columns that are about to be walked, so that their cache misses overlap.
+    #[inline(always)]
+    pub fn touch(&self, ranks: impl Iterator<Item = usize> + Clone) {
+        for tile in &self.tiles {
+            touch(ranks.clone().map(|rank| tile.group(rank)));
+        }
+    }
+
+    /// The records from `first` on, regrouped by rater.
+    pub fn rows_from(&self, first: usize, progress: &Progress) -> Result<Rows<C>> {
         let rows = |tile: &Grouped<C>| {
             Grouped::new(
                 self.tile_raters,
@@ -119,7 +132,24 @@ impl<C: Cell> RecordColumns<C> {
                 },
             )
         };
-        self.tiles.par_iter().map(rows).collect()
+        let tiles = self.tiles.par_iter().map(rows).collect::<Result<_>>()?;
+        Ok(Rows { tiles, tile_raters: self.tile_raters })
+    }
+}
+
+/// A row for each rater. An entry's index is its record's rank, less that of the first record.
+pub struct Rows<C> {
+    pub tiles: Vec<Grouped<C>>,
+    tile_raters: usize,
+}
+
+impl<C: Cell> Rows<C> {
+    pub fn len(&self) -> usize {
+        self.tiles.len() * self.tile_raters
+    }
+
+    pub fn of(&self, rater: usize) -> &[Entry<C>] {
+        self.tiles[rater / self.tile_raters].group(rater % self.tile_raters)
     }
 }
 

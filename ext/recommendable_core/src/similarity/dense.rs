@@ -4,18 +4,22 @@
 //! Walking a less popular record's column, and adding up its raters' rows, then gives its sums with the whole block.
 //! The sums stay in registers, so a step is one cache line read and nothing written.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::block::{Block, Kept, SharedTops};
-use super::cell::Cell;
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::block::Block;
+use super::cell::{Cell, Grid};
 use super::inputs::Inputs;
+use super::kept::Kept;
 use super::measure::Measure;
 use super::pair_scorer::PairScorer;
 use super::plan::block_cost;
+use super::products;
 use super::schedule::Schedule;
+use super::shared_tops::SharedTops;
+use super::sieve::Sieve;
 use crate::Result;
 use crate::lists::Top;
 use crate::support::grouped::{Entry, Grouped};
@@ -35,13 +39,13 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     keep: usize,
     threads: usize,
     tops: &mut [Top],
-) -> Result<Vec<Kept<LANES>>> {
+) -> Result<Kept<LANES>> {
     let Inputs { columns, options, progress, .. } = *inputs;
-    let tops = SharedTops::<LANES>::new(tops);
+    let mut kept = Kept::new(columns.len(), keep)?;
+    let tops = SharedTops::<LANES>::new(tops, kept.blocks_mut());
     let next = AtomicUsize::new(0);
     let all = schedule.blocks(head);
     let blocks = || std::iter::from_fn(|| all.get(next.fetch_add(1, Relaxed)));
-    let kept = Mutex::new(BTreeMap::new());
 
     let results = rayon::broadcast(|thread| {
         let mut blocks = blocks().peekable();
@@ -53,15 +57,13 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
             #[inline(always)]
             || {
                 for (group, ranks) in blocks {
-                    let first = ranks.start;
                     let partners = schedule.partners(*group, ranks);
-                    let mut block = Block::new(ranks.clone(), scorer, &tops, first < keep)?;
+                    let mut block = Block::new(ranks.clone(), scorer, &tops);
                     let mut left = partners.iter().cloned().flatten();
                     while sweep.take_span(&mut left) {
                         sweep.run::<M>(&mut block)?;
                     }
-                    let sums = block.close();
-                    kept.lock().expect("inserting cannot panic").extend(sums.map(|sums| (first, sums)));
+                    block.close();
                     progress.advance(partners.into_iter().map(|ranks| block_cost(columns, ranks, LANES)).sum())?;
                 }
                 Ok(())
@@ -69,7 +71,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
         )
     });
     results.into_iter().collect::<Result<()>>()?;
-    Ok(kept.into_inner().expect("inserting cannot panic").into_values().collect())
+    Ok(kept)
 }
 
 /// What a `Sweep` and a `Block` take.
@@ -89,6 +91,7 @@ fn long_columns<C: Cell, const LANES: usize>(inputs: &Inputs<C, LANES>) -> usize
 struct Sweep<'a, C: Cell, const SUMS: usize, const LANES: usize> {
     inputs: &'a Inputs<'a, C, LANES>,
     panel: Pages<[C; LANES]>,
+    sieve: Sieve<C>,
     /// The sums so far. Records with too few ratings to overflow them use the narrow ones, at half the traffic.
     wide: Pages<Sums<C::Total, SUMS, LANES>>,
     narrow: Pages<Sums<C::Term, SUMS, LANES>>,
@@ -104,7 +107,8 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
         panel.fill([C::MISSING; LANES]);
         let wide = Pages::zeroed(SPAN.min(long_columns(inputs)))?;
         let narrow = Pages::zeroed(SPAN.min(columns.len()))?;
-        Ok(Self { inputs, panel, wide, narrow, wide_ranks: Vec::new(), narrow_ranks: Vec::new() })
+        let sieve = Sieve::new(columns.tile_raters, columns.has_large_tiles());
+        Ok(Self { inputs, panel, sieve, wide, narrow, wide_ranks: Vec::new(), narrow_ranks: Vec::new() })
     }
 
     /// Returns whether there were any `ranks` left.
@@ -133,31 +137,49 @@ impl<'a, C: Cell, const SUMS: usize, const LANES: usize> Sweep<'a, C, SUMS, LANE
         for (number, tile) in columns.tiles.iter().enumerate() {
             let last = number + 1 == columns.tiles.len();
             spread(tile, &block.ranks, panel, |cell| cell);
+            self.sieve.set(tile.span(block.ranks.clone()));
             for (totals, &rank) in wide.iter_mut().zip(&self.wide_ranks) {
                 progress.check()?;
-                for run in tile.group(rank).chunks(grid.run) {
-                    widen::<C, SUMS, LANES>(totals, &add::<C, M, SUMS, LANES>(zero(), run, panel));
+                for run in self.sieve.sift(tile.group(rank)).chunks(grid.run) {
+                    widen::<C, SUMS, LANES>(totals, &added::<C, M, SUMS, LANES>(zero(), run, panel, grid));
                 }
                 if last {
                     block.offer(rank, &std::mem::replace(totals, zero()));
                 }
             }
             for (carried, &rank) in narrow.iter_mut().zip(&self.narrow_ranks) {
-                let segment = tile.group(rank);
+                let segment = self.sieve.sift(tile.group(rank));
                 if last {
                     progress.check()?;
                     let earlier = if number == 0 { zero() } else { std::mem::replace(carried, zero()) };
                     let mut totals = zero();
-                    widen::<C, SUMS, LANES>(&mut totals, &add::<C, M, SUMS, LANES>(earlier, segment, panel));
+                    widen::<C, SUMS, LANES>(&mut totals, &added::<C, M, SUMS, LANES>(earlier, segment, panel, grid));
                     block.offer(rank, &totals);
                 } else if !segment.is_empty() {
-                    *carried = add::<C, M, SUMS, LANES>(*carried, segment, panel);
+                    *carried = added::<C, M, SUMS, LANES>(*carried, segment, panel, grid);
                 }
             }
             block.pause();
             spread(tile, &block.ranks, panel, |_| C::MISSING);
         }
         Ok(())
+    }
+}
+
+/// Some `sums` with the terms of a `segment`, by the quickest loop that suits the measure.
+#[inline(always)]
+fn added<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
+    mut sums: Sums<C::Term, SUMS, LANES>,
+    segment: &[Entry<C>],
+    panel: &[[C; LANES]],
+    grid: Grid,
+) -> Sums<C::Term, SUMS, LANES> {
+    if const { C::EXACT && M::PRODUCTS && LANES == products::LANES } {
+        // Exact cells are bytes, so these casts change no more than the types' names.
+        products::add(cast_slice_mut(&mut sums), cast_slice(segment), cast_slice(panel), grid.largest as u8);
+        sums
+    } else {
+        add::<C, M, SUMS, LANES>(sums, segment, panel)
     }
 }
 

@@ -4,16 +4,19 @@
 //! G is too large to keep, so its rows are kept for popular items only, as they fall out of the search for
 //! neighbors. Other entries are added up from columns when they are asked for.
 
-use super::block::Kept;
+use fixedbitset::FixedBitSet;
+
 use super::cell::Grid;
 use super::columns::RecordColumns;
 use super::inputs::Inputs;
+use super::kept::Kept;
 use super::kernel::{self, Found, Wanted};
 use super::measure::Angle;
 use super::options::Options;
 use super::scope::{Owners, Scope};
 use crate::dataset::{Dataset, Scale, Side};
 use crate::lists::Lists;
+use crate::support::grouped::Entry;
 use crate::{Error, Progress, Result};
 
 const LANES: usize = 64;
@@ -29,7 +32,7 @@ pub struct Gram {
     columns: RecordColumns<u8>,
     ranks: Vec<u32>,
     diagonal: Vec<f32>,
-    kept: Vec<Kept<LANES>>,
+    kept: Kept<LANES>,
     /// Entries are this many times their true size.
     pub scale: f32,
 }
@@ -74,9 +77,12 @@ impl Gram {
     }
 
     pub fn reader(&self) -> GramReader<'_> {
+        let users = self.columns.tiles.len() * self.columns.tile_raters;
         GramReader {
             gram: self,
-            latest: vec![NONE; self.columns.tiles.len() * self.columns.tile_raters],
+            once: FixedBitSet::with_capacity(users),
+            twice: FixedBitSet::with_capacity(users),
+            latest: vec![NONE; users],
             visits: Vec::new(),
         }
     }
@@ -106,7 +112,7 @@ fn search(inputs: Inputs<u8, LANES>, wanted: Wanted) -> Result<Found<LANES>> {
             .filter(|(_, found)| !found.is_empty())
             .for_each(|(list, found)| *list = found.to_vec());
     }
-    Ok(Found { lists: Lists::new(keys, keys, lists), kept: Vec::new() })
+    Ok(Found { lists: Lists::new(keys, keys, lists), kept: Kept::new(inputs.columns.len(), 0)? })
 }
 
 const NONE: u32 = u32::MAX;
@@ -114,10 +120,14 @@ const NONE: u32 = u32::MAX;
 /// One thread's scratch space: for each user, a linked list of the items in hand that they rated.
 pub struct GramReader<'a> {
     gram: &'a Gram,
+    /// Who rated one of those items, and who rated more. Most rated one, and bits tell that without a cache miss.
+    once: FixedBitSet,
+    twice: FixedBitSet,
     latest: Vec<u32>,
     visits: Vec<Visit>,
 }
 
+#[derive(Clone, Copy)]
 struct Visit {
     user: u32,
     cell: u8,
@@ -131,27 +141,36 @@ impl GramReader<'_> {
         let Gram { columns, ranks, diagonal, kept, .. } = self.gram;
         items.sort_unstable_by_key(|&item| ranks[item as usize]);
         let ranks: Vec<_> = items.iter().map(|&item| ranks[item as usize] as usize).collect();
-        let popular = ranks.partition_point(|&rank| rank < kept.len() * LANES);
-        let blocks: Vec<&[[f32; LANES]]> = ranks[..popular].iter().map(|&rank| &*kept[rank / LANES]).collect();
+        let popular = ranks.partition_point(|&rank| rank < kept.popular());
 
         for (position, (&rank, row)) in ranks.iter().zip(rows.iter_mut()).enumerate() {
-            for ((entry, block), &other) in row[..position].iter_mut().zip(&blocks).zip(&ranks) {
-                *entry = block[rank - other / LANES * LANES][other % LANES];
+            let sums = kept.row(rank);
+            for (entry, &other) in row[..position].iter_mut().zip(&ranks[..popular]) {
+                *entry = sums[other];
             }
             row[position] = diagonal[items[position] as usize];
         }
 
-        // Linking every visit before following any lets the cache misses on users overlap.
+        columns.touch(ranks[popular..].iter().copied());
         for (position, &rank) in (0..).zip(&ranks).skip(popular) {
-            columns.column(rank).for_each(|(user, cell)| {
-                self.visits.push(Visit { user: user as u32, cell, position, previous: NONE });
-            });
+            for (tile, first) in columns.tiles.iter().zip((0..).step_by(columns.tile_raters)) {
+                let visit = |entry: &Entry<u8>| Visit {
+                    user: first + entry.index,
+                    cell: entry.value,
+                    position,
+                    previous: NONE,
+                };
+                self.visits.extend(tile.group(rank).iter().map(visit));
+            }
         }
+        self.drop_single_visits();
+        // Linking every visit before following any lets the cache misses on users overlap.
         for (visit, number) in self.visits.iter_mut().zip(0..) {
             visit.previous = std::mem::replace(&mut self.latest[visit.user as usize], number);
         }
         for visit in &self.visits {
             self.latest[visit.user as usize] = NONE;
+            self.twice.remove(visit.user as usize);
             let mut next = visit.previous;
             while let Some(earlier) = self.visits.get(next as usize) {
                 rows[visit.position as usize][earlier.position as usize] +=
@@ -160,5 +179,21 @@ impl GramReader<'_> {
             }
         }
         self.visits.clear();
+    }
+
+    fn drop_single_visits(&mut self) {
+        for visit in &self.visits {
+            if self.once.put(visit.user as usize) {
+                self.twice.insert(visit.user as usize);
+            }
+        }
+        let mut kept = 0;
+        for position in 0..self.visits.len() {
+            let visit = self.visits[position];
+            self.once.remove(visit.user as usize);
+            self.visits[kept] = visit;
+            kept += usize::from(self.twice.contains(visit.user as usize));
+        }
+        self.visits.truncate(kept);
     }
 }

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::cell::Cell;
 use super::columns::RecordColumns;
-use super::measure::Measure;
+use super::measure::{Measure, add};
 use super::options::Options;
 use super::pair_scorer::PairScorer;
 use crate::lists::{Neighbor, Top};
@@ -153,13 +153,5 @@ impl<C: Cell> Hubs<C> {
     fn of(&self, record: u32) -> impl Iterator<Item = (usize, C)> {
         let cells = self.cells(record).iter().copied().enumerate();
         cells.filter(|(_, cell)| bytemuck::bytes_of(cell) != bytemuck::bytes_of(&C::MISSING))
-    }
-}
-
-/// Adds what one rater gave two records.
-#[inline(always)]
-pub fn add<C: Cell, M: Measure<SUMS>, const SUMS: usize>(sums: &mut [C::Total; SUMS], other: C, own: C) {
-    for (sum, total) in sums.iter_mut().enumerate() {
-        *total += C::Total::from(M::term(sum, C::Term::from(other), C::Term::from(own)));
     }
 }

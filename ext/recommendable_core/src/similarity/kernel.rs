@@ -1,16 +1,16 @@
-//! One search for neighbors, from columns to lists: the dense path for the head, and then the sparse one for the tail.
+//! One search for neighbors, from columns to lists: the dense path for the head, and then another for the tail.
 
 use rayon::prelude::*;
 
-use super::block::Kept;
 use super::cell::Cell;
 use super::hubs::Hubs;
 use super::inputs::Inputs;
+use super::kept::Kept;
 use super::measure::Measure;
 use super::pair_scorer::PairScorer;
 use super::plan::{Plan, block_cost};
 use super::schedule::Schedule;
-use super::{dense, hubs, room, sparse};
+use super::{anchored, dense, hubs, room, sparse};
 use crate::Result;
 use crate::lists::{Lists, Top};
 
@@ -24,8 +24,7 @@ pub struct Wanted {
 
 pub struct Found<const LANES: usize> {
     pub lists: Lists,
-    /// The first sum of every pair with a record among those to keep, a block at a time.
-    pub kept: Vec<Kept<LANES>>,
+    pub kept: Kept<LANES>,
 }
 
 pub fn run<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
@@ -55,11 +54,13 @@ pub fn run_keeping<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: us
     let tail = columns.len() - plan.head;
     let shared = lists + sparse::shared_bytes(columns, plan.head) + tail * Hubs::<C>::record_bytes(hubs.len());
     let each = dense::thread_bytes::<C, SUMS, LANES>(&inputs, &open).max(sparse::thread_bytes::<C, SUMS>(tail));
-    let room::Room { threads, keep } = room::share_out(&inputs, shared, each, wanted.sums)?;
+    let may_anchor = hubs.is_empty() && anchored::may_pay(&inputs, &plan);
+    let anchoring = if may_anchor { anchored::thread_bytes::<C, SUMS>(columns, plan.head, &rater_counts) } else { 0 };
+    let room::Room { threads, keep } = room::share_out(&inputs, shared, each.max(anchoring), wanted.sums)?;
 
     let partners = schedule.blocks(plan.head).into_iter().flat_map(|(group, block)| schedule.partners(group, &block));
     let head_cost: u64 = partners.map(|ranks| block_cost(columns, ranks, LANES)).sum();
-    let tail_cost = plan.tail_cost * scope.owners.among(1000) as u64 / 1000;
+    let tail_cost = (plan.tail_cost as f64 * scope.owners.share_of(columns.len())) as u64;
     progress.expect(head_cost + tail_cost);
 
     let mut tops = vec![Top::closed(); columns.len()];
@@ -67,8 +68,14 @@ pub fn run_keeping<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: us
         tops[rank] = list(rank);
     }
     let kept = dense::search(&inputs, &scorer, &schedule, plan.head, keep, threads, &mut tops)?;
-    let hubs = Hubs::new(&hubs, plan.head, columns, &scorer, options);
-    sparse::search(&inputs, &scorer, &plan, &hubs, threads, &mut tops[plan.head..])?;
+    let rows = columns.rows_from(plan.head, progress)?;
+    if may_anchor && anchored::pays(&inputs, plan.head, &rows) {
+        anchored::search(&inputs, &scorer, &plan, &rows, threads, &mut tops[plan.head..])?;
+    } else {
+        let hubs = Hubs::new(&hubs, plan.head, columns, &scorer, options);
+        sparse::search(&inputs, &scorer, &plan, &rows, &hubs, threads, &mut tops[plan.head..])?;
+    }
+    drop(rows);
 
     let sorted = tops.into_par_iter().map(|top| progress.check().map(|()| top.into_sorted()));
     let sorted = sorted.collect::<Result<Vec<_>>>()?;

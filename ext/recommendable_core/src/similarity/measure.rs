@@ -16,12 +16,19 @@ const NOISE: f64 = 1e-12;
 
 /// What a measure needs to know about one record.
 pub type Profile = [f64; 2];
+pub type RoughProfile = [f32; 2];
+
+/// More than the share by which a few operations on f32 can be off.
+pub const ROUNDING: f32 = 1e-5;
 
 /// A record's raters in order, each with their score.
 pub trait Column<C>: Iterator<Item = (usize, C)> + Clone {}
 impl<C, I: Iterator<Item = (usize, C)> + Clone> Column<C> for I {}
 
 pub trait Measure<const SUMS: usize>: Sync {
+    /// Whether its terms are just a product and perhaps the overlap, for which there is a quicker loop.
+    const PRODUCTS: bool = false;
+
     /// What one rater adds to a sum. `x` may be missing, and then adds nothing. The last sum is the overlap.
     fn term<T: Term>(sum: usize, x: T, y: T) -> T;
 
@@ -32,8 +39,23 @@ pub trait Measure<const SUMS: usize>: Sync {
     /// Free of branches, so that it vectorizes, and the same to the bit whichever record comes first.
     fn score<C: Cell>(&self, sums: [f64; SUMS], x: Profile, y: Profile) -> f64;
 
+    /// No less than the score, but for rounding. A measure that can find that more cheaply from the `rough` profiles
+    /// speeds up the dense path, where nearly all pairs are far from any list.
+    #[inline(always)]
+    fn ceiling<C: Cell>(&self, sums: [f64; SUMS], exact: [Profile; 2], _rough: [RoughProfile; 2]) -> f32 {
+        self.score::<C>(sums, exact[0], exact[1]) as f32
+    }
+
     fn careful_score<C: Cell>(&self, _x: impl Column<C>, _y: impl Column<C>) -> f64 {
         unreachable!("this measure is never in doubt")
+    }
+}
+
+/// Adds what one rater gave two records.
+#[inline(always)]
+pub fn add<C: Cell, M: Measure<SUMS>, const SUMS: usize>(sums: &mut [C::Total; SUMS], other: C, own: C) {
+    for (sum, total) in sums.iter_mut().enumerate() {
+        *total += C::Total::from(M::term(sum, C::Term::from(other), C::Term::from(own)));
     }
 }
 
@@ -52,6 +74,8 @@ impl Angle {
 }
 
 impl<const SUMS: usize> Measure<SUMS> for Angle {
+    const PRODUCTS: bool = true;
+
     #[inline(always)]
     fn term<T: Term>(sum: usize, x: T, y: T) -> T {
         if sum == 0 { x * y } else { x.presence() }
@@ -67,12 +91,26 @@ impl<const SUMS: usize> Measure<SUMS> for Angle {
     fn score<C: Cell>(&self, sums: [f64; SUMS], [x_sum, x_scale]: Profile, [y_sum, y_scale]: Profile) -> f64 {
         correlation::<C>(self.n * sums[0] - x_sum * y_sum, x_scale * y_scale)
     }
+
+    /// Exact cells are positive, so rounding one term up and the other down covers any cancellation.
+    #[inline(always)]
+    fn ceiling<C: Cell>(&self, sums: [f64; SUMS], [x, y]: [Profile; 2], rough: [RoughProfile; 2]) -> f32 {
+        if !C::EXACT {
+            return self.score::<C>(sums, x, y) as f32;
+        }
+        let [[x_sum, x_scale], [y_sum, y_scale]] = rough;
+        let products = self.n as f32 * (1.0 + ROUNDING) * sums[0] as f32;
+        (products - x_sum * (y_sum * (1.0 - ROUNDING))) * (x_scale * y_scale)
+    }
 }
 
 /// Raters of both over raters of either.
 pub struct Jaccard;
 
 impl Measure<1> for Jaccard {
+    /// All of its cells are 1.
+    const PRODUCTS: bool = true;
+
     #[inline(always)]
     fn term<T: Term>(_sum: usize, x: T, _y: T) -> T {
         x
@@ -96,6 +134,8 @@ pub struct Distance<const P: i32> {
 }
 
 impl<const P: i32> Measure<2> for Distance<P> {
+    const PRODUCTS: bool = P == 2;
+
     #[inline(always)]
     fn term<T: Term>(sum: usize, x: T, y: T) -> T {
         match (sum, P) {

@@ -19,6 +19,8 @@ use crate::{Progress, Result};
 
 /// Above this much work, `Search::Auto` looks for a partition. Work is Σ over raters but hubs of (their ratings)².
 const MOST_EXACT_WORK: f64 = 1e12;
+/// Users far outnumber items, so the same work takes them longer.
+const MOST_EXACT_WORK_OF_USERS: f64 = 1e11;
 const FACTORS: usize = 32;
 const SAMPLE: usize = 1024;
 /// Recall is the share found of each record's best so many.
@@ -46,7 +48,8 @@ impl Partition {
         let mut raters = dataset.counts(side.other());
         hubs::among(&raters, options.scale.is_some(), options).into_iter().for_each(|hub| raters[hub] = 0);
         let work: f64 = raters.iter().map(|&count| f64::from(count).powi(2)).sum();
-        if search == Search::Exact || search == Search::Auto && work <= MOST_EXACT_WORK {
+        let most_exact = if side == Side::Users { MOST_EXACT_WORK_OF_USERS } else { MOST_EXACT_WORK };
+        if search == Search::Exact || search == Search::Auto && work <= most_exact {
             return Ok(None);
         }
         let counts = dataset.counts(side);

@@ -3,17 +3,23 @@
 use std::ops::Range;
 
 use super::cell::Cell;
-use super::columns::{RecordColumns, TILE_RATERS};
+use super::columns::RecordColumns;
 
 /// Reading one row of the dense path's panel, if the panel fits in cache and if it does not.
 const NEAR_ROW: u64 = 3;
 const FAR_ROW: u64 = 20;
-/// Scoring and offering one lane of it.
-const LANE: u64 = 5;
+/// Ruling out one lane of it.
+const LANE: u64 = 2;
+/// One pair of a partitioned search, with its share of the rows.
+const PARTITIONED_PAIR: u64 = 5;
 /// Adding one term on the sparse path.
 const TERM: u64 = 3;
 /// Scoring one pair there.
 const PAIR: u64 = 10;
+/// Copying and chaining one rating on the anchored path.
+const LINK: u64 = 15;
+/// Following one link there, with its share of scoring.
+const MEETING: u64 = 40;
 
 pub struct Plan {
     pub head: usize,
@@ -44,7 +50,7 @@ impl Plan {
                     terms += 2 * u64::from(tail_ratings[rater]) + 1;
                     tail_ratings[rater] += 1;
                 });
-                tail_cost += TERM * terms + PAIR * terms.min(2 * (columns.len() - rank) as u64);
+                tail_cost += sparse_cost(terms, terms.min(2 * (columns.len() - rank) as u64));
             }
             head_cost -= block_cost(columns, first..columns.len(), lanes);
 
@@ -57,16 +63,29 @@ impl Plan {
         }
         best
     }
+
+    /// The tail's cost for each of its ratings.
+    pub fn rating_cost<C: Cell>(&self, columns: &RecordColumns<C>) -> u64 {
+        self.tail_cost / columns.ratings(self.head..columns.len()).max(1) as u64
+    }
+}
+
+pub fn sparse_cost(terms: u64, pairs: u64) -> u64 {
+    TERM * terms + PAIR * pairs
+}
+
+pub fn anchored_cost(links: u64, meetings: u64) -> u64 {
+    LINK * links + MEETING * meetings
 }
 
 /// The cost of pairing one block with some `ranks` on the dense path.
 pub fn block_cost<C: Cell>(columns: &RecordColumns<C>, ranks: Range<usize>, lanes: usize) -> u64 {
     let cache_lines = (lanes * size_of::<C>()).div_ceil(64);
-    let row = if columns.tile_raters <= 4 * TILE_RATERS { NEAR_ROW } else { FAR_ROW };
+    let row = if columns.has_large_tiles() { FAR_ROW } else { NEAR_ROW };
     LANE * (lanes * ranks.len()) as u64 + row * (cache_lines * columns.ratings(ranks)) as u64
 }
 
 /// Whether so many `pairs` on the dense path cost less than so many `terms` on the sparse one.
 pub fn beats_sparse(pairs: f64, terms: f64) -> bool {
-    pairs * (LANE as f64) < terms * (TERM + PAIR) as f64
+    pairs * (PARTITIONED_PAIR as f64) < terms * (TERM + PAIR) as f64
 }

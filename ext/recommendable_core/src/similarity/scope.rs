@@ -33,6 +33,11 @@ impl Owners {
         Self::Only(keys.index(key).unwrap_or(u32::MAX))
     }
 
+    /// About what share of so many `records` they are.
+    pub(crate) fn share_of(self, records: usize) -> f64 {
+        self.among(records) as f64 / records.max(1) as f64
+    }
+
     /// About how many of so many `records` they are.
     pub(crate) fn among(self, records: usize) -> usize {
         match self {

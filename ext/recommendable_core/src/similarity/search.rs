@@ -7,7 +7,7 @@ use super::kernel;
 use super::measure::{Angle, CoCosine, CoDistance, CoPearson, Distance, Jaccard};
 use super::options::{Metric, Missing, Options};
 use super::scope::Scope;
-use crate::dataset::{Dataset, Halves, ScoreColumn, Side};
+use crate::dataset::{Dataset, Side};
 use crate::lists::Lists;
 use crate::{Progress, Result};
 
@@ -27,18 +27,18 @@ pub fn neighbors(dataset: &Dataset, side: Side, options: &Options, scope: Scope,
     let likes = options.scale.map(|scale| dataset.likes(&scale, options.memory_limit, progress)).transpose()?.flatten();
     let dataset = likes.as_ref().unwrap_or(dataset);
 
-    match (dataset.scores(), grid(dataset, side, options)) {
+    let scores = dataset.scores();
+    match grid(dataset, side, options) {
         _ if options.metric == Metric::Jaccard => {
             let columns = RecordColumns::new(dataset, side, options, scope, |_, _| 1, progress)?;
             kernel::run(Inputs::<u8, 64> { columns: &columns, grid: Grid::BINARY, options, scope, progress }, Jaccard)
         }
-        (ScoreColumn::Halves(scores), Some(grid)) => {
-            let cells: [u8; 256] = std::array::from_fn(|bits| grid.cell(Halves(bits as i8)));
-            let cell = |_, rating: usize| cells[scores[rating].0 as u8 as usize];
-            let columns = RecordColumns::new(dataset, side, options, scope, cell, progress)?;
+        Some(grid) => {
+            let cell = scores.map(|score| grid.cell(score));
+            let columns = RecordColumns::new(dataset, side, options, scope, |_, rating| cell(rating), progress)?;
             measure(Inputs::<u8, 64> { columns: &columns, grid, options, scope, progress })
         }
-        (scores, _) => {
+        None => {
             let mut columns =
                 RecordColumns::new(dataset, side, options, scope, |_, rating| scores.get(rating) + 0.0, progress)?;
             if options.metric == Metric::Pearson {

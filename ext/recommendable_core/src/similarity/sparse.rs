@@ -8,15 +8,15 @@ use std::sync::Mutex;
 use bytemuck::Zeroable;
 
 use super::cell::Cell;
-use super::columns::RecordColumns;
-use super::hubs::{Hubs, add};
+use super::columns::{RecordColumns, Rows};
+use super::hubs::Hubs;
 use super::inputs::Inputs;
-use super::measure::Measure;
+use super::measure::{Measure, add};
 use super::pair_scorer::PairScorer;
 use super::plan::Plan;
 use crate::Result;
 use crate::lists::{Neighbor, Top};
-use crate::support::grouped::{Entry, Grouped};
+use crate::support::grouped::{Entry, Grouped, touch};
 use crate::support::pages::Pages;
 
 /// Records that a thread takes at a time.
@@ -29,6 +29,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     inputs: &Inputs<C, LANES>,
     scorer: &PairScorer<C, M, SUMS>,
     plan: &Plan,
+    rows: &Rows<C>,
     hubs: &Hubs<C>,
     threads: usize,
     tops: &mut [Top],
@@ -36,8 +37,7 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
     let Inputs { columns, options, progress, .. } = *inputs;
     let head = plan.head;
     let tail = tops.len();
-    let rows = columns.rows_from(head, progress)?;
-    let rating_cost = plan.tail_cost / columns.ratings(head..head + tail).max(1) as u64;
+    let rating_cost = plan.rating_cost(columns);
 
     let chunks = Mutex::new(tops.chunks_mut(CHUNK).zip((head..).step_by(CHUNK)));
     let next_chunk = || chunks.lock().expect("taking a chunk cannot panic").next();
@@ -54,8 +54,11 @@ pub fn search<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
                     for (top, rank) in tops.iter_mut().zip(start..).filter(|(top, _)| !top.is_closed()) {
                         progress.check()?;
                         ratings += columns.ratings(rank..rank + 1);
-                        met.gather::<M>(rank, columns, &rows, hubs);
+                        met.gather::<M>(rank, columns, rows, hubs);
                         hubs.offer((rank - head) as u32, |other| met.has(other), scorer, top);
+                        if options.min_overlap > 1 {
+                            met.keep_overlapping(scorer);
+                        }
                         met.offer(rank, scorer, top);
                     }
                     progress.advance(rating_cost * ratings as u64)?;
@@ -97,21 +100,13 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     }
 
     #[inline(always)]
-    fn gather<M: Measure<SUMS>>(
-        &mut self,
-        rank: usize,
-        columns: &RecordColumns<C>,
-        rows: &'a [Grouped<C>],
-        hubs: &Hubs<C>,
-    ) {
+    fn gather<M: Measure<SUMS>>(&mut self, rank: usize, columns: &RecordColumns<C>, rows: &'a Rows<C>, hubs: &Hubs<C>) {
         self.rows.clear();
-        for ((tile, rows), first) in columns.tiles.iter().zip(rows).zip((0..).step_by(columns.tile_raters)) {
+        for ((tile, rows), first) in columns.tiles.iter().zip(&rows.tiles).zip((0..).step_by(columns.tile_raters)) {
             let raters = tile.group(rank).iter().filter(|entry| !hubs.has(first + entry.index as usize));
             self.rows.extend(raters.map(|entry| (rows.group(entry.index as usize), entry.value)));
         }
-        // Touching every row first lets their cache misses overlap.
-        let ends = self.rows.iter().map(|(row, _)| row[0].index | row[row.len() / 2].index | row[row.len() - 1].index);
-        std::hint::black_box(ends.fold(0, |any, index| any | index));
+        touch(self.rows.iter().map(|&(row, _)| row));
 
         let all_sums = &mut self.sums[..];
         let others = &mut self.others[..];
@@ -132,6 +127,22 @@ impl<'a, C: Cell, const SUMS: usize> Met<'a, C, SUMS> {
     #[inline(always)]
     fn has(&self, other: u32) -> bool {
         self.sums[other as usize][SUMS - 1] != C::Total::default()
+    }
+
+    /// In a long tail most pairs share one rater, and scoring each would cost a cache miss.
+    #[inline(always)]
+    fn keep_overlapping<M: Measure<SUMS>>(&mut self, scorer: &PairScorer<C, M, SUMS>) {
+        let all_sums = &mut self.sums[..];
+        let mut kept = 0;
+        for position in 0..self.len {
+            let other = self.others[position];
+            let sums = &mut all_sums[other as usize];
+            let is_kept = scorer.overlaps_enough(sums);
+            *sums = std::hint::select_unpredictable(is_kept, *sums, Zeroable::zeroed());
+            self.others[kept] = other;
+            kept += usize::from(is_kept);
+        }
+        self.len = kept;
     }
 
     #[inline(always)]

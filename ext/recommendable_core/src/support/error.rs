@@ -20,10 +20,10 @@ pub enum Error {
     #[error("{task} could take {needed} bytes, with {allowance:?}")]
     OverMemoryLimit { task: String, needed: usize, bound: Bound, allowance: Allowance },
     /// Stored bytes that no version wrote. It holds what is wrong with them, such as "is truncated".
-    #[error("a stored list {0}")]
+    #[error("a stored list or model {0}")]
     Damaged(&'static str),
     /// Stored bytes that a later version wrote.
-    #[error("a stored list has the newer format {0}")]
+    #[error("a stored list or model has the newer format {0}")]
     NewerFormat(u8),
 }
 

@@ -100,6 +100,14 @@ impl<T: Pod + Send + Sync> Grouped<T> {
     }
 }
 
+/// Reads a little of each of some `groups` that are about to be walked, so that their cache misses overlap.
+#[inline(always)]
+pub fn touch<'a, T: 'a>(groups: impl Iterator<Item = &'a [Entry<T>]>) {
+    let filled = groups.filter(|group| !group.is_empty());
+    let read = filled.map(|group| group[0].index | group[group.len() / 2].index | group[group.len() - 1].index);
+    std::hint::black_box(read.fold(0, |any, index| any | index));
+}
+
 /// Cuts `range` into at most `parts` runs of about equal total `weight`.
 pub fn cut(range: Range<usize>, parts: usize, weight: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
     let share = range.clone().map(&weight).sum::<usize>() / parts + 1;

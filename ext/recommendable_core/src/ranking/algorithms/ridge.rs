@@ -21,6 +21,7 @@ const LOADING: f32 = 1.5;
 const PREDICTORS_A_RATING: usize = 8;
 /// Prefers predictors that share more than one user.
 const SHRINKAGE: f64 = 2.0;
+const NEAREST: usize = 20;
 
 /// Each item's weights toward other items: the largest by size.
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Vec<Vec<Neighbor>>> {
@@ -45,7 +46,10 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     let mut lists = neighbors.into_neighbors();
 
     progress.expect(lists.len() as u64);
-    lists.par_iter_mut().enumerate().with_min_len(256).try_for_each_init(
+    // Items with a neighbor in common read much the same entries of G, which then stay in cache.
+    let mut tasks: Vec<_> = lists.iter_mut().enumerate().collect();
+    tasks.par_sort_by_cached_key(|(_, list)| best_known(list, &counts));
+    tasks.into_par_iter().with_min_len(256).try_for_each_init(
         || Solver {
             gram: gram.reader(),
             triangle: Triangle::default(),
@@ -60,6 +64,12 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     drop(gram);
 
     transpose(lists, &counts, dataset.keys(Side::Items), options, progress)
+}
+
+/// The one with the most likes among an item's nearest neighbors.
+fn best_known(neighbors: &[Neighbor], counts: &[u32]) -> Option<u32> {
+    let nearest = neighbors.iter().take(NEAREST).map(|neighbor| neighbor.index());
+    nearest.max_by_key(|&item| counts[item as usize])
 }
 
 /// Goes from 0 to 1 as the average item goes from 20 likes to 200. More likes support more predictors and a larger λ.
