@@ -4,11 +4,13 @@ use fastrand::Rng;
 use pulp::WithSimd;
 use rayon::prelude::*;
 
-use super::least_squares::{LeastSquares, Problem, SparseRow};
-use super::rating_matrices::RatingMatrix;
+use super::least_squares::{LeastSquares, Problem};
+use super::rating_matrices::{RatingMatrices, Values};
 use super::vectors::{Convergence, LANES, add_scaled, dot};
 use crate::Simd;
+use crate::dataset::Side;
 use crate::lists::Neighbor;
+use crate::support::grouped::Entry;
 use crate::support::pages::Pages;
 use crate::{HeapSize, Progress, Result};
 
@@ -66,22 +68,22 @@ impl Factors {
         gram
     }
 
-    /// Improves every vector, with those of the `others` held still. O(ratings × width).
+    /// Improves the vectors of one `side`, with those of the `others` held still. O(ratings × width).
     pub fn improve(
         &mut self,
-        ratings: &RatingMatrix,
+        ratings: &RatingMatrices<impl Values>,
+        side: Side,
         others: &Self,
         problem: &impl Problem,
         simd: Simd,
         progress: &Progress,
     ) -> Result<()> {
-        let vectors = self.values.par_chunks_exact_mut(self.width).take(ratings.rows());
-        vectors.enumerate().with_max_len(64).try_for_each(|(row, vector)| {
-            let row = ratings.outer_view(row).expect("there is a row for each vector");
+        let vectors = self.values.par_chunks_exact_mut(self.width).take(ratings.rows(side));
+        vectors.enumerate().with_max_len(64).try_for_each_init(Vec::new, |scratch, (row, vector)| {
             simd.run(LeastSquares {
                 vector,
                 others: &others.values,
-                ratings: SparseRow { indices: row.indices(), values: row.data() },
+                ratings: ratings.row(side, row, scratch),
                 problem,
                 target: None,
                 convergence: FIT,
@@ -92,7 +94,7 @@ impl Factors {
     }
 
     /// Solves for a new row of `ratings` of these vectors, starting from `vector`.
-    pub fn fold_in(&self, vector: &mut [f32], ratings: SparseRow, problem: &impl Problem, target: Option<&[f32]>) {
+    pub fn fold_in(&self, vector: &mut [f32], ratings: &[Entry<f32>], problem: &impl Problem, target: Option<&[f32]>) {
         Simd::widest().run(LeastSquares { vector, others: &self.values, ratings, problem, target, convergence: EXACT });
     }
 }

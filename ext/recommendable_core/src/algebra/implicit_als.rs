@@ -2,7 +2,8 @@
 
 use super::factors::Factors;
 use super::least_squares::{Problem, Terms};
-use super::rating_matrices::RatingMatrices;
+use super::rating_matrices::{RatingMatrices, Values};
+use crate::dataset::Side;
 use crate::{Progress, Result, Simd};
 
 /// Only the items' vectors are kept. A user's is solved for when it is needed.
@@ -13,20 +14,20 @@ pub struct ImplicitAls {
 
 impl ImplicitAls {
     pub fn alternate(
-        ratings: &RatingMatrices,
+        ratings: &RatingMatrices<impl Values>,
         mut problem: Confidence,
         width: usize,
         sweeps: usize,
         simd: Simd,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut users = Factors::zeros(ratings.by_user.rows(), width)?;
-        let mut items = Factors::random(ratings.by_item.rows(), width)?;
+        let mut users = Factors::zeros(ratings.rows(Side::Users), width)?;
+        let mut items = Factors::random(ratings.rows(Side::Items), width)?;
         problem.gram = items.gram(simd);
         for _ in 0..sweeps {
-            users.improve(&ratings.by_user, &items, &problem, simd, progress)?;
+            users.improve(ratings, Side::Users, &items, &problem, simd, progress)?;
             problem.gram = users.gram(simd);
-            items.improve(&ratings.by_item, &users, &problem, simd, progress)?;
+            items.improve(ratings, Side::Items, &users, &problem, simd, progress)?;
             problem.gram = items.gram(simd);
         }
         Ok(Self { items, problem })
@@ -45,6 +46,11 @@ impl Problem for Confidence {
     #[inline(always)]
     fn terms(&self, weight: f32) -> Terms {
         Terms { weight: self.boost * weight, pull: 1.0 + self.boost * weight }
+    }
+
+    #[inline(always)]
+    fn has_weights(&self) -> bool {
+        self.boost != 0.0
     }
 
     #[inline(always)]

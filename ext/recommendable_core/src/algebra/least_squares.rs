@@ -3,10 +3,15 @@
 use pulp::{Simd, WithSimd};
 
 use super::vectors::{Convergence, add_scaled, conjugate_gradient, dot};
+use crate::support::grouped::Entry;
 
 /// A vector x solves (base + diagonal + Σ a·vvᵀ) x = Σ b·v, with a term for the vector v of each of its ratings.
 pub trait Problem: Sync {
     fn terms(&self, value: f32) -> Terms;
+    /// Whether any a is other than zero.
+    fn has_weights(&self) -> bool {
+        true
+    }
     /// A symmetric matrix, or nothing.
     fn base(&self) -> &[f32];
     /// Fills in the diagonal and the preconditioner, which start as zeros, for a row with so many ratings.
@@ -21,18 +26,11 @@ pub struct Terms {
     pub pull: f32,
 }
 
-/// The ratings of one user or item.
-#[derive(Clone, Copy)]
-pub struct SparseRow<'a> {
-    pub indices: &'a [u32],
-    pub values: &'a [f32],
-}
-
 /// Solves for one `vector`, starting from its present value.
 pub struct LeastSquares<'a, P> {
     pub vector: &'a mut [f32],
     pub others: &'a [f32],
-    pub ratings: SparseRow<'a>,
+    pub ratings: &'a [Entry<f32>],
     pub problem: &'a P,
     /// Replaces Σ b·v.
     pub target: Option<&'a [f32]>,
@@ -61,7 +59,7 @@ impl<P: Problem> LeastSquares<'_, P> {
         let sized = |vector: &[f32]| <[f32; K]>::try_from(vector).expect("the widths agree");
         let mut diagonal = [0.0; K];
         let mut preconditioner = [0.0; K];
-        self.problem.regularize(self.ratings.indices.len(), &mut diagonal, &mut preconditioner);
+        self.problem.regularize(self.ratings.len(), &mut diagonal, &mut preconditioner);
 
         let mut x = sized(self.vector);
         let mut residual = self.target.map_or([0.0; K], sized);
@@ -92,7 +90,8 @@ impl<P: Problem> LeastSquares<'_, P> {
             add_scaled(simd, &mut image, scale, row);
         }
         let (others, _) = self.others.as_chunks::<K>();
-        for (&index, &value) in self.ratings.indices.iter().zip(self.ratings.values) {
+        let ratings = if pulled || self.problem.has_weights() { self.ratings } else { &[] };
+        for &Entry { index, value } in ratings {
             let other = &others[index as usize];
             let Terms { weight, pull } = self.problem.terms(value);
             add_scaled(simd, &mut image, weight * dot(simd, other, &p) - if pulled { pull } else { 0.0 }, other);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cases::even_sample;
 use super::ratings::{ContentBlend, Dataset, Side, Unscored};
 use super::row_writer::RowWriter;
 use super::scale::Scale;
@@ -9,7 +10,7 @@ use super::score_column::ScoreColumn;
 use super::timeline::{Event, Timeline};
 use crate::keys::{Key, Keys};
 use crate::lists::Lists;
-use crate::{MemoryLimit, Progress, Result};
+use crate::{HeapSize, MemoryLimit, Progress, Result};
 
 impl Dataset {
     /// The ratings at the positions to `keep`, among the same users and items. It has no timeline.
@@ -39,6 +40,18 @@ impl Dataset {
     /// As if there were no other users than these, which ascend.
     pub fn of_users(&self, users: &[u32], progress: &Progress) -> Result<Self> {
         self.among(users, 0, progress)
+    }
+
+    /// An even sample of the users, with about `most` rows in all. None if there are no more than that.
+    pub(crate) fn sample(&self, most: usize, memory_limit: MemoryLimit, progress: &Progress) -> Result<Option<Self>> {
+        let rows = self.timeline.as_ref().map_or(self.len(), Timeline::len);
+        if rows <= most {
+            return Ok(None);
+        }
+        let bytes = self.heap_bytes() as f64 * most as f64 / rows as f64;
+        memory_limit.afford(bytes as usize, format_args!("sampling {most} ratings"))?;
+        let users: Vec<_> = (0..self.users.len() as u32).collect();
+        self.of_users(&even_sample(&users, users.len() * most / rows), progress).map(Some)
     }
 
     /// As if there were no users whose keys start with a `prefix`.

@@ -14,11 +14,11 @@ use super::prior::Prior;
 use super::standard::Standard;
 use crate::algebra::factors::Factors;
 use crate::algebra::implicit_als::{Confidence, ImplicitAls};
-use crate::algebra::least_squares::SparseRow;
-use crate::algebra::rating_matrices::{RatingMatrices, RatingMatrix};
+use crate::algebra::rating_matrices::{RatingMatrices, Values, afford_factors};
 use crate::algebra::vectors::{add_scaled, dot};
 use crate::dataset::{Dataset, History, Scale, Side, Split};
 use crate::keys::{Key, Keys};
+use crate::support::grouped::Entry;
 use crate::{HeapSize, MemoryLimit, Progress, Result, Simd};
 
 /// Below this many ratings, each of `NOISES` is tried. They are relative to the noise of real stars.
@@ -26,6 +26,8 @@ const SMALL: usize = 20_000;
 const NOISES: [f32; 3] = [1.0, 0.4, 0.1];
 const SWEEPS: usize = 8;
 const AUDIENCE_SWEEPS: usize = 3;
+/// Large data finds its factors on a sample of users with about so many ratings.
+const SAMPLED_RATINGS: usize = 1_000_000;
 
 pub struct Predictor {
     pub(crate) keys: Arc<Keys>,
@@ -54,7 +56,7 @@ impl Predictor {
 
     /// Refuses what `fit` would refuse, so that a build can fail before its other parts are made.
     pub fn afford(dataset: &Dataset, memory_limit: MemoryLimit) -> Result<()> {
-        RatingMatrices::afford(dataset, WIDTH, memory_limit)
+        afford_factors(dataset, WIDTH, memory_limit)
     }
 
     /// Regularization that suits real stars would flatten a small and tidy dataset, which is cheap to validate on.
@@ -77,17 +79,20 @@ impl Predictor {
     fn fit_for(noise: f32, dataset: &Dataset, options: &Options, progress: &Progress) -> Result<Self> {
         let Options { scale, min_ratings, simd, memory_limit } = *options;
         let standard = Standard::of(dataset, &scale);
-        let ratings =
-            RatingMatrices::new(dataset, WIDTH, |score| standard.score(score, &scale), memory_limit, progress)?;
+        let sample = dataset.sample(SAMPLED_RATINGS, memory_limit, progress)?;
+        let matrices = |dataset| {
+            let values = Dataset::scores(dataset).map(|score| standard.score(score, &scale));
+            RatingMatrices::new(dataset, values, WIDTH, memory_limit, progress)
+        };
+        let ratings = matrices(dataset)?;
         let counts = ratings.item_counts();
         progress.expect(2 * (AUDIENCE_SWEEPS + SWEEPS) as u64);
 
-        let per_user = average_row(&ratings.by_user);
-        let per_item = average_row(&ratings.by_item);
+        let per_user = ratings.average_row(Side::Users);
+        let per_item = ratings.average_row(Side::Items);
         // The noise in a sparse matrix, which the factors must not fit, grows about like this.
         let strength = 2.4 * noise * (per_user * per_item).powf(0.25);
         let user_prior = Prior { strength, typical_user: Some(per_user) };
-        let item_prior = Prior { strength, typical_user: None };
 
         // With no boost, only who rated an item counts, and not their scores.
         let by_raters = Confidence { gram: Vec::new(), regularization: 1.0, boost: 0.0 };
@@ -96,14 +101,17 @@ impl Predictor {
         let mut items = first_items(&counts, &audiences, strength)?;
         drop(audiences);
         forget_rare(&mut items, &counts, min_ratings);
-        let mut users = Factors::zeros(ratings.by_user.rows(), WIDTH)?;
-        users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
-        for _ in 0..SWEEPS {
-            users.improve(&ratings.by_user, &items, &user_prior, simd, progress)?;
-            items.improve(&ratings.by_item, &users, &item_prior, simd, progress)?;
-            forget_rare(&mut items, &counts, min_ratings);
+
+        let sweeps = Sweeps { user_prior: &user_prior, counts: &counts, options, progress };
+        match &sample {
+            Some(sample) => {
+                // Each sampled user stands for many. One sweep over everyone then settles the rarer items.
+                let share = sample.len() as f32 / dataset.len() as f32;
+                sweeps.run(SWEEPS - 1, &matrices(sample)?, share * strength, &mut items)?;
+                sweeps.run(1, &ratings, strength, &mut items)?;
+            }
+            None => sweeps.run(SWEEPS, &ratings, strength, &mut items)?,
         }
-        drop((ratings, users));
 
         let (rows, items) = share_rare(&items, &counts, min_ratings)?;
         Ok(Self { keys: dataset.keys(Side::Items).clone(), rows, items, prior: user_prior, standard, scale })
@@ -115,13 +123,12 @@ impl Predictor {
 
     /// Folds a user in. One with no ratings gets the items' biases alone.
     pub fn user(&self, history: &History) -> [f32; WIDTH] {
-        let (items, scores): (Vec<_>, Vec<_>) = history
-            .ratings
-            .iter()
-            .filter_map(|&(item, score)| Some((self.rows[item as usize], self.standard.score(score, &self.scale)?)))
-            .unzip();
+        let rating = |&(item, score): &(u32, f64)| {
+            Some(Entry { index: self.rows[item as usize], value: self.standard.score(score, &self.scale)? })
+        };
+        let ratings: Vec<_> = history.ratings.iter().filter_map(rating).collect();
         let mut user = new_user();
-        self.items.fold_in(&mut user, SparseRow { indices: &items, values: &scores }, &self.prior, None);
+        self.items.fold_in(&mut user, &ratings, &self.prior, None);
         user
     }
 
@@ -146,6 +153,37 @@ impl Predictor {
 
     pub fn is_liked(&self, score: f64) -> bool {
         self.scale.is_liked(score)
+    }
+}
+
+/// What every sweep over the ratings has in common.
+struct Sweeps<'a> {
+    user_prior: &'a Prior,
+    /// Each item's number of ratings.
+    counts: &'a [u32],
+    options: &'a Options,
+    progress: &'a Progress,
+}
+
+impl Sweeps<'_> {
+    /// Improves users and `items` in turn, so many `times`. The items are regularized with a `strength`.
+    fn run(
+        &self,
+        times: usize,
+        ratings: &RatingMatrices<impl Values>,
+        strength: f32,
+        items: &mut Factors,
+    ) -> Result<()> {
+        let Options { simd, min_ratings, .. } = *self.options;
+        let item_prior = Prior { strength, typical_user: None };
+        let mut users = Factors::zeros(ratings.rows(Side::Users), WIDTH)?;
+        users.rows_mut().for_each(|user| user.copy_from_slice(&new_user()));
+        for _ in 0..times {
+            users.improve(ratings, Side::Users, items, self.user_prior, simd, self.progress)?;
+            items.improve(ratings, Side::Items, &users, &item_prior, simd, self.progress)?;
+            forget_rare(items, self.counts, min_ratings);
+        }
+        Ok(())
     }
 }
 
@@ -202,11 +240,6 @@ fn share_rare(items: &Factors, counts: &[u32], least: u32) -> Result<(Vec<u32>, 
     let mut shared = Factors::zeros(kept.len(), WIDTH)?;
     shared.rows_mut().zip(kept).for_each(|(row, item)| row.copy_from_slice(items.row(item)));
     Ok((rows, shared))
-}
-
-fn average_row(ratings: &RatingMatrix) -> f32 {
-    let filled = ratings.outer_iterator().filter(|row| row.nnz() > 0).count();
-    ratings.nnz().max(1) as f32 / filled.max(1) as f32
 }
 
 impl HeapSize for Predictor {

@@ -1,7 +1,5 @@
 //! Scores with a mean of 0 and a deviation of 1, so that one regularization suits every scale.
 
-use itertools::Itertools;
-
 use crate::dataset::{Dataset, Scale};
 
 /// The map from scores to standard ones, with a mean of 0 and a deviation of 1.
@@ -15,14 +13,21 @@ pub struct Standard {
 
 impl Standard {
     pub fn of(dataset: &Dataset, scale: &Scale) -> Self {
-        let scores = || {
-            let all = (0..dataset.len()).map(|position| dataset.scores().get(position));
-            all.filter(|&score| !scale.is_unrated(score)).map(|score| scale.clamp(score))
-        };
-        let count = scores().count().max(1) as f64;
-        let mean = scores().sum::<f64>() / count;
+        let rated = dataset.scores().map(|score| (!scale.is_unrated(score)).then(|| scale.clamp(score)));
+        let scores = || (0..dataset.len()).filter_map(&rated);
+        let mut count = 0.0;
+        let mut sum = 0.0;
+        let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+        for score in scores() {
+            count += 1.0;
+            sum += score;
+            (least, most) = (least.min(score), most.max(score));
+        }
+        let range = (count > 0.0).then_some((least, most));
+        let count = f64::max(count, 1.0);
+        let mean = sum / count;
         let squares: f64 = scores().map(|score| (score - mean).powi(2)).sum();
-        Self { mean, deviation: (squares / count).sqrt().max(1e-100), range: scores().minmax().into_option() }
+        Self { mean, deviation: (squares / count).sqrt().max(1e-100), range }
     }
 
     /// None for a mark that means "not rated".

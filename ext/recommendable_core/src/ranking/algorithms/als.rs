@@ -3,7 +3,7 @@
 use pulp::Scalar;
 
 use crate::algebra::implicit_als::{Confidence, ImplicitAls};
-use crate::algebra::least_squares::{Problem, SparseRow};
+use crate::algebra::least_squares::Problem;
 use crate::algebra::rating_matrices::RatingMatrices;
 use crate::algebra::vectors::dot;
 use crate::dataset::Dataset;
@@ -11,16 +11,17 @@ use crate::lists::Neighbor;
 use crate::ranking::list_source::ListSource;
 use crate::ranking::options::Options;
 use crate::ranking::scorer::{Assessment, Scorer, Taste};
+use crate::support::grouped::Entry;
 use crate::{Progress, Result};
 
 pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<ImplicitAls> {
     let Options { scale, factors, iterations, .. } = *options;
     let search = &options.item_similarity;
-    let weight_of_like = |score| (scale.steps(score) > 0).then(|| scale.weight(score) as f32);
-    let likes = RatingMatrices::new(dataset, factors, weight_of_like, search.memory_limit, progress)?;
+    let weight_of_like = dataset.scores().map(|score| (scale.steps(score) > 0).then(|| scale.weight(score) as f32));
+    let likes = RatingMatrices::new(dataset, weight_of_like, factors, search.memory_limit, progress)?;
 
     // On little data, strong regularization would shrink every vector to nothing.
-    let derived = (0.15 * (likes.by_user.nnz() as f32).sqrt()).clamp(0.1, 40.0);
+    let derived = (0.15 * (likes.len() as f32).sqrt()).clamp(0.1, 40.0);
     let regularization = options.regularization.unwrap_or(derived);
     let problem = Confidence { gram: Vec::new(), regularization, boost: options.confidence };
     progress.expect(2 * iterations as u64);
@@ -47,9 +48,9 @@ impl FoldIn<'_> {
     fn solve(&self, target: Option<&[f32]>) -> Vec<f32> {
         let ImplicitAls { items, problem } = self.model;
         let likes = self.taste.weighted_items().filter(|&(_, weight)| weight > 0.0);
-        let (liked, weights): (Vec<_>, Vec<_>) = likes.unzip();
+        let likes: Vec<_> = likes.map(|(index, value)| Entry { index, value }).collect();
         let mut vector = vec![0.0; items.width];
-        items.fold_in(&mut vector, SparseRow { indices: &liked, values: &weights }, problem, target);
+        items.fold_in(&mut vector, &likes, problem, target);
         vector
     }
 }
