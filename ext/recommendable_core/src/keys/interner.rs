@@ -9,12 +9,13 @@ use crate::{Error, Result};
 
 const MAX_KEY_BYTES: usize = 1024;
 const MAX_RECORDS: u32 = 1_000_000_000;
-/// Ids below this are looked up by position, which is several times quicker than hashing them.
-const SERIAL_IDS: i64 = 1 << 23;
+/// Ids are looked up by position while there is a key for every so many. That is several times quicker than hashing.
+const IDS_A_KEY: usize = 8;
 const UNSEEN: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Interner {
+    /// The numbers of all ids below its length.
     serial: Vec<u32>,
     integers: HashMap<i64, u32>,
     texts: HashMap<Box<[u8]>, u32>,
@@ -28,10 +29,10 @@ impl Interner {
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<u32> {
         match key {
-            Key::Integer(id @ 0..SERIAL_IDS) => {
-                self.serial.get(id as usize).copied().filter(|&number| number != UNSEEN)
-            }
-            Key::Integer(id) => self.integers.get(&id).copied(),
+            Key::Integer(id) => match usize::try_from(id).ok().and_then(|position| self.serial.get(position)) {
+                Some(&number) => (number != UNSEEN).then_some(number),
+                None => self.integers.get(&id).copied(),
+            },
             Key::Text(text) => self.texts.get(text).copied(),
         }
     }
@@ -46,11 +47,7 @@ impl Interner {
             return Err(Error::Limit(format!("more than {MAX_RECORDS} users or items")));
         }
         match key {
-            Key::Integer(id @ 0..SERIAL_IDS) => {
-                self.serial.resize(self.serial.len().max(id as usize + 1), UNSEEN);
-                self.serial[id as usize] = self.len;
-            }
-            Key::Integer(id) => _ = self.integers.insert(id, self.len),
+            Key::Integer(id) => self.insert_integer(id),
             Key::Text(text) if text.len() <= MAX_KEY_BYTES => {
                 self.text_bytes += text.len();
                 self.texts.insert(text.into(), self.len);
@@ -63,6 +60,25 @@ impl Interner {
         }
         self.len += 1;
         Ok(self.len - 1)
+    }
+
+    fn insert_integer(&mut self, id: i64) {
+        let position = usize::try_from(id).unwrap_or(usize::MAX);
+        if position >= self.serial.len() && position < IDS_A_KEY * (self.len() + 1) {
+            self.grow_serial((position + 1).next_power_of_two());
+        }
+        match self.serial.get_mut(position) {
+            Some(number) => *number = self.len,
+            None => _ = self.integers.insert(id, self.len),
+        }
+    }
+
+    fn grow_serial(&mut self, len: usize) {
+        self.serial.resize(len, UNSEEN);
+        for (id, number) in self.integers.extract_if(|id, _| (0..len as i64).contains(id)) {
+            self.serial[id as usize] = number;
+        }
+        self.integers.shrink_to_fit();
     }
 
     pub fn len(&self) -> usize {
@@ -133,5 +149,22 @@ fn respell(text: &[u8]) -> Option<i64> {
             10i64.checked_pow(str::from_utf8(power).ok()?.parse().ok()?)?.checked_mul(i64::from(digit - b'0'))
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_a_table_only_as_long_as_the_ids_are_many() {
+        let mut ids: Vec<i64> = (0..5000).map(|step| 3 * step).chain([-1, 8_000_000]).collect();
+        fastrand::Rng::with_seed(1).shuffle(&mut ids);
+        let mut interner = Interner::default();
+        let numbers: Vec<_> = ids.iter().map(|&id| interner.intern(Key::Integer(id)).ok()).collect();
+
+        assert_eq!(ids.iter().map(|&id| interner.get(Key::Integer(id))).collect::<Vec<_>>(), numbers);
+        assert_eq!((interner.len(), interner.get(Key::Integer(1))), (5002, None));
+        assert_eq!((interner.serial.len(), interner.integers.len()), (1 << 14, 2));
     }
 }
