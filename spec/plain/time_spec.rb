@@ -75,6 +75,12 @@ RSpec.describe "Time in plain Ruby" do
       expect(model.time.dig(:backtest, :returning)).to satisfy { _1[:ndcg] > 1.5 * _1[:timeless] }
     end
 
+    it "does nearly as well as the trending list where users pick whatever is hot" do
+      chosen = fit(Planted.fads).time
+      expect(chosen.dig(:returning, :crowd)).to be > 0.05
+      expect(chosen.dig(:backtest, :returning)).to satisfy { _1[:ndcg] > 0.9 * _1[:trending] }
+    end
+
     it "ranks by picks that fade over a thirty-second of the median age" do
       picks = [[1, :old, 0], [2, :old, 0], [3, :old, 32], [1, :new, 63], [2, :new, 64], [2, :new, 1]]
       expect(fit(picks).trending_items).to list({ new: 1, old: 2**(-32 / 1.96875) / (1 + (2**(-1 / 1.96875))) })

@@ -31,6 +31,18 @@ module Planted
     end
   end
 
+  # Most picks go to the fad of the month, which nobody has picked before it. The rest are chance.
+  def fads(users: 600, seed: 1)
+    random = Random.new(seed)
+    (1..users).flat_map do |user|
+      events = visits(10, random).map do |second|
+        fad = 1000 + (5 * ((second - START) / (45 * DAY))) + random.rand(5)
+        [user, random.rand < 0.5 ? fad : random.rand(1..BOOKS), second]
+      end
+      events.uniq { _1[1] }
+    end
+  end
+
   # In each visit a user takes their own staple of books 1 to 10, and one of the others by chance.
   def repeats(users: 200, seed: 1)
     random = Random.new(seed)

@@ -9,6 +9,7 @@ module Recommendable
       }.freeze
       DEGREES = { 0.3 => "a little more", 0.7 => "more", Float::INFINITY => "far more" }.freeze
       UNTESTED = "too few users came back lately, or there was nothing to try"
+      LEAST_LARGE_CROWD = 0.05
       SPANS = { "day" => 86_400, "hour" => 3600, "minute" => 60, "second" => 1 }.freeze
 
       def initialize(build)
@@ -54,7 +55,8 @@ module Recommendable
       def trend(mix)
         return "trends play no part" unless mix[:trend]
 
-        "rising items are lifted (a pick counts half after #{span(mix)})"
+        lifted = mix[:crowd] > LEAST_LARGE_CROWD ? "rising and hot items are" : "rising items are"
+        "#{lifted} lifted (a pick counts half after #{span(mix)})"
       end
 
       def span(mix)

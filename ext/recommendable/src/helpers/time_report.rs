@@ -13,7 +13,9 @@ pub fn of(ruby: &Ruby, timing: &Timing, backtest: &Backtest) -> Result<Option<RH
     let mix = |mix: &Mix| {
         let half_life = mix.trend.half_life;
         let seconds = half_life.and_then(|span| timing.clock.seconds(span));
-        symbol_hash(ruby, [("recency", Some(f64::from(mix.recency))), ("trend", half_life), ("trend_seconds", seconds)])
+        let recency = Some(f64::from(mix.recency));
+        let crowd = half_life.map(|_| f64::from(mix.crowd));
+        symbol_hash(ruby, [("recency", recency), ("trend", half_life), ("trend_seconds", seconds), ("crowd", crowd)])
     };
     let share = timing.repeats.share.into_value_with(ruby);
     let repeats = symbol_hash(ruby, [("share", share), ("ranked", timing.habit.is_some().into_value_with(ruby))]);

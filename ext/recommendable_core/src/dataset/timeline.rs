@@ -9,6 +9,8 @@ use super::score_column::ScoreColumn;
 use super::time_column::{TimeColumn, UNKNOWN};
 use crate::{Progress, Result};
 
+const CLOCK_SAMPLE: usize = 32;
+
 /// One row of a user's. A rating is merged from all of their events for its item.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
@@ -107,8 +109,12 @@ impl Timeline {
         self.latest
     }
 
+    /// It goes by the upper quartile of a few times, so that stray ones change nothing.
     pub fn clock(&self) -> Clock {
-        Clock::showing(self.latest)
+        let mut times: Vec<_> = self.times(CLOCK_SAMPLE).filter(|&time| time > UNKNOWN).collect();
+        times.sort_unstable_by(f64::total_cmp);
+        let quartile = times.get(times.len().saturating_sub(1) * 3 / 4);
+        Clock::showing(quartile.copied().unwrap_or(self.latest))
     }
 
     /// Rows that all have the same time, as after an import, have no order.
@@ -123,5 +129,18 @@ impl Timeline {
     #[inline]
     fn row(&self, user: u32) -> Range<usize> {
         self.starts[user as usize]..self.starts[user as usize + 1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_row_in_the_far_future_does_not_change_the_unit_of_time() {
+        let mut timeline = Timeline::default();
+        let times = [1.8e9, 1.8e9 + 60.0, 253_402_214_400.0];
+        timeline.push_user(times.into_iter().map(|time| Event { item: 0, score: 1.0, time }));
+        assert_eq!(timeline.clock().units_a_second, 1.0);
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parts::StoredEntry;
 use crate::dataset::Clock;
-use crate::ranking::time::mix::Mix;
+use crate::ranking::time::mix::{CROWD, Mix};
 use crate::ranking::time::repeats::{Habit, Repeats};
 use crate::ranking::time::timing::Timing;
 use crate::ranking::time::trend::Trend;
@@ -19,8 +19,10 @@ pub struct StoredTiming<'a> {
     trending: Vec<StoredEntry>,
     fills: bool,
     returning_recency: f32,
+    returning_crowd: f32,
     returning_trend: StoredTrend<'a>,
     visiting_recency: f32,
+    visiting_crowd: f32,
     /// None if it is the same.
     visiting_trend: Option<StoredTrend<'a>>,
     steady_trend: StoredTrend<'a>,
@@ -61,8 +63,10 @@ impl<'a> From<&'a Timing> for StoredTiming<'a> {
             trending: timing.trending.iter().map(Into::into).collect(),
             fills: timing.fills,
             returning_recency: returning.recency,
+            returning_crowd: returning.crowd,
             returning_trend: returning.trend.as_ref().into(),
             visiting_recency: visiting.recency,
+            visiting_crowd: visiting.crowd,
             visiting_trend: has_two_trends.then(|| visiting.trend.as_ref().into()),
             steady_trend: timing.steady.trend.as_ref().into(),
             repeat_share: timing.repeats.share,
@@ -87,9 +91,9 @@ impl From<StoredTiming<'_>> for Timing {
             clock: Clock { units_a_second: stored.units_a_second },
             trending: stored.trending.into_iter().map(Into::into).collect(),
             fills: stored.fills,
-            returning: Mix::new(stored.returning_recency, returning_trend),
-            visiting: Mix::new(stored.visiting_recency, visiting_trend),
-            steady: Mix::new(0.0, stored.steady_trend.into()),
+            returning: Mix::new(stored.returning_recency, stored.returning_crowd, returning_trend),
+            visiting: Mix::new(stored.visiting_recency, stored.visiting_crowd, visiting_trend),
+            steady: Mix::new(0.0, CROWD, stored.steady_trend.into()),
             repeats: Repeats { share: stored.repeat_share, rates: stored.repeat_rates.into_owned() },
             habit: stored.habit.map(habit),
         }

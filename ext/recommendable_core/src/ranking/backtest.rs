@@ -15,7 +15,7 @@ use super::selection::Request;
 use super::time::mix::{Mix, Recipe};
 use super::time::repeats::{Habit, Repeats};
 use super::time::timing::Choice;
-use super::time::trend::Trend;
+use super::time::trend::{HalfLife, Trend};
 use crate::dataset::{Case, Cases, Dataset, Goal, RECENT, Side, Split, even_sample};
 use crate::lists::{ListQuality, Neighbor, Top};
 use crate::{HeapSize, Progress, Result};
@@ -28,10 +28,13 @@ const K: usize = 10;
 /// With a smaller share of repeats, a user's own items are no likelier than others.
 const LEAST_REPEATS: f32 = 0.02;
 
+/// Where the trending list alone gets this share of the best mix's gain, a mix with more of it may do better.
+const NEAR: f64 = 0.5;
+
 const MOST_EVENTS: usize = 2_000_000;
 const MOST_USERS: usize = 10_000;
 /// Fewer users are tried where their histories come to more ratings than this.
-const MOST_RATINGS: usize = 600_000;
+const MOST_RATINGS: usize = 300_000;
 const LEAST_USERS: usize = 30;
 /// Visits in progress get a mix of their own if there are so many cases of them.
 const LEAST_VISIT_CASES: usize = 300;
@@ -50,17 +53,11 @@ pub struct Backtest {
 }
 
 pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<(Choice, Backtest)> {
-    let Some(timeline) = dataset.timeline().filter(|_| options.algorithm == Algorithm::Ridge) else {
+    if !dataset.has_order() || options.algorithm != Algorithm::Ridge {
         return Ok((Choice::TIMELESS, Backtest::default()));
-    };
-    let events = timeline.len().min(MOST_EVENTS);
-    // The sample, and its two sides.
-    let copies = 2 * (dataset.heap_bytes() as f64 * events as f64 / timeline.len() as f64) as usize;
-    options.item_similarity.memory_limit.afford(copies, format_args!("trying {events} ratings"))?;
-    let users = (0..timeline.users()).collect_vec();
-    let most_users = users.len() * MOST_EVENTS / timeline.len();
-    let sample = (most_users < users.len()).then(|| dataset.of_users(&even_sample(&users, most_users), progress));
-    let sample = sample.transpose()?;
+    }
+    let memory_limit = options.item_similarity.memory_limit;
+    let sample = dataset.sample(MOST_EVENTS, memory_limit, progress)?;
     let dataset = sample.as_ref().unwrap_or(dataset);
 
     let menu = Menu::new(options.time);
@@ -71,6 +68,7 @@ pub fn choose(dataset: &Dataset, options: &Options, progress: &Progress) -> Resu
         return Ok((untried, Backtest::default()));
     }
 
+    memory_limit.afford(dataset.heap_bytes(), format_args!("trying {} ratings", dataset.len()))?;
     let (mut earlier, later) = dataset.split(options.time.split, HELD_OUT, SEED, progress)?;
     drop(sample);
     // Content has no times, and adds the same to every mix.
@@ -149,22 +147,47 @@ impl Trial<'_> {
         if users.is_empty() {
             return Ok((holder, None));
         }
+        let recipes = self.menu.recipes();
+        let gains = self.try_recipes(fitted, trends, users, &recipes)?;
+        let winner = self.menu.winner(&gains, holder);
+        let mut recipe = recipes[winner];
+        let mut scorecard = self.scorecard(&fitted.ranker, users, &gains[winner], &gains[0], false)?;
+
+        if recipe.half_life != HalfLife::Endless && scorecard.trending > NEAR * scorecard.ndcg {
+            let rivals = self.menu.with_larger_crowds(recipe);
+            let tried = rivals.iter().zip(self.try_recipes(fitted, trends, users, &rivals)?);
+            let best = tried.max_by(|(_, a), (_, b)| a.mean().total_cmp(&b.mean()));
+            if let Some((&rival, better)) = best.filter(|(_, best)| best.clearly_beat(&gains[winner])) {
+                recipe = rival;
+                scorecard.ndcg = better.mean();
+            }
+        }
+        Ok((recipe, Some(scorecard)))
+    }
+
+    /// There is one of the `trends` for each of the menu's half-lives. Recipes of one recency come together.
+    fn try_recipes(
+        &self,
+        fitted: &Fitted,
+        trends: &[Arc<Trend>],
+        users: &[Vec<Case>],
+        recipes: &[Recipe],
+    ) -> Result<Vec<Gains>> {
         let Fitted { ranker, lists, .. } = fitted;
-        let with_each_trend =
-            |&recency: &f32| trends.iter().map(|trend| Mix::new(recency, trend.clone())).collect_vec();
-        let by_recency = self.menu.recencies.iter().map(with_each_trend).collect_vec();
+        let mix = |recipe: &Recipe| {
+            let position = self.menu.half_lives.iter().position(|&half_life| half_life == recipe.half_life);
+            Mix::new(recipe.recency, recipe.crowd, trends[position.expect("it is on the menu")].clone())
+        };
+        let mixes = recipes.iter().map(mix).collect_vec();
         let try_each = |case: &Case| {
             let mut gains = Vec::new();
-            for mixes in &by_recency {
+            for mixes in mixes.chunk_by(|a, b| a.recency == b.recency) {
                 let sums = ranker.sums(&case.history, mixes[0].recency, lists)?;
                 gains.extend(mixes.iter().map(|mix| gain(ranker, case, &mix.apply(&sums, mix.weights(), true), false)));
             }
             Ok(gains)
         };
-        let gains = Gains::each(users, try_each, self.progress)?;
-        let winner = self.menu.winner(&gains, holder);
-        let scorecard = self.scorecard(ranker, users, &gains[winner], &gains[0], false)?;
-        Ok((self.menu.recipes()[winner], Some(scorecard)))
+        Gains::each(users, try_each, self.progress)
     }
 
     /// Changes one of the habit's fields at a time, in two rounds, and keeps each change that helps.

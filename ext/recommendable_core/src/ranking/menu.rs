@@ -10,6 +10,7 @@ use super::time::trend::HalfLife;
 
 const RECENCIES: [f32; 4] = [0.0, 0.25, 0.5, 1.0];
 const HALF_LIVES: [HalfLife; 4] = [HalfLife::Endless, HalfLife::Relative(0.25), HalfLife::Relative(0.1), LATELY];
+const LARGER_CROWDS: [f32; 3] = [0.1, 1.0, 10.0];
 
 /// Each recency with each half-life. The first of both is always that of no time at all, to compare with.
 pub struct Menu {
@@ -45,7 +46,14 @@ impl Menu {
 
     pub fn recipes(&self) -> Vec<Recipe> {
         let pairs = iproduct!(&self.recencies, &self.half_lives);
-        pairs.map(|(&recency, &half_life)| Recipe { recency, half_life }).collect()
+        pairs.map(|(&recency, &half_life)| Recipe { recency, half_life, ..Recipe::TIMELESS }).collect()
+    }
+
+    /// The rivals of a `winner` with a trend, for data where most users pick whatever is hot.
+    pub fn with_larger_crowds(&self, winner: Recipe) -> Vec<Recipe> {
+        let is_tried = |&&half_life: &&HalfLife| half_life == winner.half_life || half_life == LATELY;
+        let pairs = iproduct!(self.half_lives.iter().filter(is_tried), LARGER_CROWDS);
+        pairs.map(|(&half_life, crowd)| Recipe { half_life, crowd, ..winner }).collect()
     }
 
     /// The position of the winner, given the `gains` of each recipe. The `holder` has to be beaten clearly, and another
@@ -54,7 +62,7 @@ impl Menu {
         let recipes = self.recipes();
         let challenge = |champion: usize, keeps_trend: bool| {
             let may_enter = |&position: &usize| {
-                let Recipe { recency, half_life } = recipes[position];
+                let Recipe { recency, half_life, .. } = recipes[position];
                 (recency == holder.recency || self.options.recency == Dial::Auto)
                     && (half_life == holder.half_life || self.options.trend == Dial::Auto && !keeps_trend)
             };
@@ -62,7 +70,8 @@ impl Menu {
                 (0..recipes.len()).filter(may_enter).max_by(|&a, &b| gains[a].mean().total_cmp(&gains[b].mean()));
             best.filter(|&best| gains[best].clearly_beat(&gains[champion])).unwrap_or(champion)
         };
-        let holder = recipes.iter().position(|&recipe| recipe == holder).expect("the holder is on the menu");
+        let is_holder = |recipe: &Recipe| recipe.recency == holder.recency && recipe.half_life == holder.half_life;
+        let holder = recipes.iter().position(is_holder).expect("the holder is on the menu");
         challenge(challenge(holder, true), false)
     }
 }

@@ -11,6 +11,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
@@ -40,6 +41,7 @@ const MOST_PLACES: u32 = 5000;
 const MOST_LINKS: usize = 400;
 
 const ITEMS_A_BLOCK: usize = 8192;
+const PLACES_AT_A_TIME: usize = 32;
 
 /// Stands between two users' likes.
 const BREAK: u32 = u32::MAX;
@@ -50,21 +52,31 @@ pub fn fit(dataset: &Dataset, options: &Options, progress: &Progress) -> Result<
     let items = dataset.keys(Side::Items);
     let search = &options.item_similarity;
     let afford = |bytes| search.memory_limit.afford(bytes, format_args!("ordering {} ratings", dataset.len()));
-    afford(8 * dataset.len() + (size_of::<Row>() + 64) * items.len() + 4 * dataset.keys(Side::Users).len())?;
+    afford(
+        8 * dataset.len()
+            + (size_of::<Row>() + 32 + 16 * rayon::current_num_threads()) * items.len()
+            + 4 * dataset.keys(Side::Users).len(),
+    )?;
 
     let sequences = Sequences::new(dataset, &options.scale, progress)?;
     let places = sequences.sample_places(progress)?;
     progress.expect(2 * items.len() as u64);
-    let row = |counter: &mut Counter, item| progress.advance(1).map(|()| counter.row(item as u32, &places));
-    let counter = || Counter::new(&sequences, search.min_overlap);
+    let counter = |_| Mutex::new(Counter::new(&sequences, search.min_overlap));
+    let counters: Vec<_> = (0..rayon::current_num_threads()).map(counter).collect();
     let mut rows = Vec::with_capacity(items.len());
     // Most rows are far shorter than they could be, so room is asked for a block at a time.
     for first in (0..items.len()).step_by(ITEMS_A_BLOCK) {
         let block = first..items.len().min(first + ITEMS_A_BLOCK);
         afford(block.len() * (MOST_LINKS + PREDICTORS) * size_of::<Neighbor>())?;
-        rows.extend(block.into_par_iter().with_min_len(1024).map_init(counter, row).collect::<Result<Vec<_>>>()?);
+        let row = |item: usize| {
+            let thread = rayon::current_thread_index().unwrap_or(0);
+            let mut counter = counters[thread].lock().expect("only its own thread takes a counter");
+            progress.advance(1).map(|()| counter.row(item as u32, &places))
+        };
+        rows.extend(block.into_par_iter().map(row).collect::<Result<Vec<_>>>()?);
     }
     afford(rows.iter().map(|row| size_of::<Row>() + size_of_val(&row.predictors[..])).sum())?;
+    drop(counters);
     let Sequences { counts, .. } = sequences;
     drop(places);
 
@@ -144,27 +156,36 @@ struct Counter<'a> {
     min_overlap: u32,
     by_gap: Vec<f32>,
     pairs: Vec<Pair>,
+    /// The items whose pairs are not empty are the first `len` of these.
     met: Vec<u32>,
+    len: usize,
 }
 
 impl<'a> Counter<'a> {
     fn new(sequences: &'a Sequences, min_overlap: u32) -> Self {
         let by_gap = (1..=WINDOW).map(|gap| (-(gap as f32) / HALVING_GAP).exp2()).collect();
-        Self { sequences, min_overlap, by_gap, pairs: vec![Pair::default(); sequences.counts.len()], met: Vec::new() }
+        let items = sequences.counts.len();
+        Self { sequences, min_overlap, by_gap, pairs: vec![Pair::default(); items], met: vec![0; items + 1], len: 0 }
     }
 
     fn row(&mut self, item: u32, places: &Grouped<()>) -> Row {
         let Sequences { items, counts } = self.sequences;
         let places = places.group(item as usize);
-        for place in places.iter().map(|place| place.index as usize) {
-            self.count(items[..place].iter().rev(), |pair| &mut pair.before);
-            self.count(items[place + 1..].iter(), |pair| &mut pair.after);
+        for places in places.chunks(PLACES_AT_A_TIME) {
+            let places = places.iter().map(|place| place.index as usize);
+            // Reading a little around each place first lets their cache misses overlap.
+            let around = |place: usize| [place.saturating_sub(WINDOW), place, (place + WINDOW).min(items.len() - 1)];
+            std::hint::black_box(places.clone().flat_map(around).fold(0, |any, place| any | items[place]));
+            for place in places {
+                self.count(items[..place].iter().rev(), |pair| &mut pair.before);
+                self.count(items[place + 1..].iter(), |pair| &mut pair.after);
+            }
         }
 
         let unsampled = counts[item as usize] as f32 / places.len().max(1) as f32;
         let target = |pair: Pair| unsampled * (pair.before + BACKWARD * pair.after);
         let popularity = |item: u32| (counts[item as usize], item);
-        let shared = self.met.iter().map(|&other| (other, self.pairs[other as usize]));
+        let shared = self.met[..self.len].iter().map(|&other| (other, self.pairs[other as usize]));
         let shared = shared.filter(|(_, pair)| pair.users >= self.min_overlap);
 
         let promise = |(other, pair): (u32, Pair)| {
@@ -179,21 +200,25 @@ impl<'a> Counter<'a> {
         let mut links = Top::new(MOST_LINKS, 0.0).of(more_popular.map(link));
         links.shrink_to_fit();
 
-        self.met.drain(..).for_each(|other| self.pairs[other as usize] = Pair::default());
+        self.met[..self.len].iter().for_each(|&other| self.pairs[other as usize] = Pair::default());
+        self.len = 0;
         Row { predictors, links }
     }
 
     /// Adds the items on one `side` of a place, nearest first.
     #[inline]
     fn count<'b>(&mut self, side: impl Iterator<Item = &'b u32>, sum: impl Fn(&mut Pair) -> &mut f32) {
+        let (pairs, met) = (&mut self.pairs[..], &mut self.met[..]);
+        let mut len = self.len;
         for (&other, weight) in side.take_while(|&&other| other != BREAK).zip(&self.by_gap) {
-            let pair = &mut self.pairs[other as usize];
-            if pair.users == 0 {
-                self.met.push(other);
-            }
+            let pair = &mut pairs[other as usize];
+            // Writing each and keeping some leaves no branch to mispredict.
+            met[len] = other;
+            len += usize::from(pair.users == 0);
             pair.users += 1;
             *sum(pair) += weight;
         }
+        self.len = len;
     }
 }
 
@@ -216,13 +241,17 @@ impl<'a> Solver<'a> {
         let items = || predictors.iter().map(|predictor| predictor.index() as usize);
         items().zip(0..).for_each(|(item, position)| self.positions[item] = position);
         let mut matrix = self.triangle.rows(predictors.len());
+        let mut among = [Neighbor::WORST; PREDICTORS + 1];
         for (position, item) in items().enumerate() {
             matrix[position][position] = LOADING * self.counts[item] as f32 + REGULARIZATION;
-            for link in &self.rows[item].links {
-                let other = self.positions[link.index() as usize];
-                if other != NONE {
-                    matrix[position.max(other as usize)][position.min(other as usize)] = link.score();
-                }
+            let mut kept = 0;
+            for &link in &self.rows[item].links {
+                among[kept] = link;
+                kept += usize::from(self.positions[link.index() as usize] != NONE);
+            }
+            for link in &among[..kept] {
+                let other = self.positions[link.index() as usize] as usize;
+                matrix[position.max(other)][position.min(other)] = link.score();
             }
         }
         items().for_each(|item| self.positions[item] = NONE);

@@ -10,8 +10,8 @@ use crate::HeapSize;
 use crate::lists::Neighbor;
 use crate::support::memory::vec_bytes;
 
-/// The c: what the hottest item gains, in a mix with a trend.
-const CROWD: f32 = 0.01;
+/// The usual c.
+pub const CROWD: f32 = 0.01;
 /// The more a user's newest items say, the less the trend does. At this recency it says nothing.
 const MOST_RECENCY: f32 = 3.0;
 
@@ -20,17 +20,20 @@ const MOST_RECENCY: f32 = 3.0;
 pub struct Recipe {
     pub recency: f32,
     pub half_life: HalfLife,
+    /// The c: what the hottest item gains, in a mix with a trend.
+    pub crowd: f32,
 }
 
 impl Recipe {
     /// Scores as if there were no times.
-    pub const TIMELESS: Self = Self { recency: 0.0, half_life: HalfLife::Endless };
+    pub const TIMELESS: Self = Self { recency: 0.0, half_life: HalfLife::Endless, crowd: CROWD };
 }
 
 #[derive(Default)]
 pub struct Mix {
     /// The strength of a `Recency`, or 0 for none.
     pub recency: f32,
+    pub crowd: f32,
     pub trend: Arc<Trend>,
     /// What each item's sum is multiplied by. It is empty where all are 1.
     lifts: Vec<f32>,
@@ -44,10 +47,10 @@ pub struct Weights {
 }
 
 impl Mix {
-    pub fn new(recency: f32, trend: Arc<Trend>) -> Self {
+    pub fn new(recency: f32, crowd: f32, trend: Arc<Trend>) -> Self {
         let power = (1.0 - recency / MOST_RECENCY).max(0.0);
         let lifts = trend.rises.iter().map(|rise| rise.powf(power)).collect();
-        Self { recency, trend, lifts }
+        Self { recency, crowd, trend, lifts }
     }
 
     #[inline]
@@ -61,7 +64,8 @@ impl Mix {
 
     /// For items that are new to the user.
     pub fn weights(&self) -> Weights {
-        Weights { taste: 1.0, crowd: if self.has_trend() { CROWD * undirected_share(self.recency) } else { 0.0 } }
+        let crowd = if self.has_trend() { self.crowd * undirected_share(self.recency) } else { 0.0 };
+        Weights { taste: 1.0, crowd }
     }
 
     /// Brings the trend into some `sums` over a user's items. What those speak against gains nothing for being hot. With

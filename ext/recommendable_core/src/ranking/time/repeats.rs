@@ -66,10 +66,11 @@ impl Repeats {
         let mut picks = vec![0.0; dataset.keys(Side::Items).len()];
         let mut repeats = picks.clone();
         let mut earlier = HashSet::default();
+        let clock = timeline.clock();
         for user in 0..timeline.users() {
             progress.check()?;
             earlier.clear();
-            for item in visits(&dataset.picks(user, scale), timeline.clock()).flatten() {
+            for item in visits(&dataset.picks(user, scale), clock).flatten() {
                 picks[item as usize] += 1.0;
                 repeats[item as usize] += f64::from(!earlier.insert(item));
             }

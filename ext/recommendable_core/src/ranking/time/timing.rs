@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::mix::{Mix, Recipe, Weights};
+use super::mix::{CROWD, Mix, Recipe, Weights};
 use super::repeats::{Habit, Repeats};
 use super::trend::{HalfLife, Trend};
 use crate::dataset::{Clock, Dataset, History, Scale};
@@ -59,8 +59,8 @@ impl Timing {
     ) -> Result<Self> {
         let Some(timeline) = dataset.timeline() else { return Ok(Self::default()) };
         let wanted = [LATELY, choice.returning.half_life, choice.visiting.half_life, HalfLife::Endless];
-        let mut half_lives = wanted.to_vec();
-        half_lives.dedup();
+        let is_first = |&(position, half_life): &(usize, HalfLife)| !wanted[..position].contains(&half_life);
+        let half_lives: Vec<_> = wanted.into_iter().enumerate().filter(is_first).map(|(_, own)| own).collect();
         let trends = Trend::fit(dataset, &half_lives, &options.scale, progress)?;
         let trends: Vec<_> = half_lives.into_iter().zip(trends.into_iter().map(Arc::new)).collect();
         let [lately, returning, visiting, steady] = wanted.map(|half_life| {
@@ -70,7 +70,7 @@ impl Timing {
 
         // Only a habit reads the heats of a trend that never fades, so they are not kept otherwise.
         let mix = |recipe: Recipe, trend: Arc<Trend>| {
-            Mix::new(recipe.recency, if trend.half_life.is_some() { trend } else { Arc::default() })
+            Mix::new(recipe.recency, recipe.crowd, if trend.half_life.is_some() { trend } else { Arc::default() })
         };
         Ok(Self {
             clock: timeline.clock(),
@@ -78,7 +78,7 @@ impl Timing {
             fills: options.time.trend != Dial::Off,
             returning: mix(choice.returning, returning),
             visiting: mix(choice.visiting, visiting),
-            steady: choice.habit.map(|_| Mix::new(0.0, steady)).unwrap_or_default(),
+            steady: choice.habit.map(|_| Mix::new(0.0, CROWD, steady)).unwrap_or_default(),
             repeats: Repeats::fit(dataset, &options.scale, progress)?,
             habit: choice.habit,
         })

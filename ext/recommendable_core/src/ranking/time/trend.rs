@@ -68,8 +68,14 @@ impl Trend {
             latest.iter().for_each(|pick| counts[pick.item as usize] += 1.0);
             for (span, by_first, by_latest) in izip!(&spans, &mut by_first, &mut by_latest) {
                 let Some(span) = *span else { continue };
-                ages.add_faded(first.as_ref().unwrap_or(&latest), span, by_first);
-                ages.add_faded(&latest, span, by_latest);
+                for pick in &latest {
+                    let weight = ages.faded(pick, span);
+                    by_latest[pick.item as usize] += weight;
+                    by_first[pick.item as usize] += if first.is_none() { weight } else { 0.0 };
+                }
+                for pick in first.iter().flatten() {
+                    by_first[pick.item as usize] += ages.faded(pick, span);
+                }
             }
         }
 
@@ -122,11 +128,9 @@ impl Ages {
         Self { now, median: older.get(older.len() / 2).map_or(1.0, |time| now - time) }
     }
 
-    fn add_faded(&self, picks: &[Event], half_life: f64, sums: &mut [f64]) {
-        for pick in picks {
-            let half_lives = ((self.now - pick.time).max(0.0) / half_life) as f32;
-            sums[pick.item as usize] += f64::from((-half_lives).exp2());
-        }
+    fn faded(&self, pick: &Event, half_life: f64) -> f64 {
+        let half_lives = ((self.now - pick.time).max(0.0) / half_life) as f32;
+        f64::from((-half_lives).exp2())
     }
 
     fn span(&self, half_life: HalfLife) -> Option<f64> {
