@@ -25,6 +25,13 @@ RSpec.describe "Evaluating by time" do
     expect([untimed.split, untimed.trending]).to eq([:random, nil])
   end
 
+  it "is not the default where nobody comes back, as with orders" do
+    orders = events.map { |user, book, second| ["#{user} on day #{second / Planted::DAY}", book, second] }
+    figures = Recommendable.evaluate(Planted.dataset(orders))
+    expect(figures.split).to eq(:random)
+    expect(figures.ndcg).to be > 3 * figures.trending.ndcg
+  end
+
   it "tunes by time too" do
     result = Recommendable.tune(data, budget: 60, algorithm: :popular, max_users: 50)
     expect(result.options).to include(algorithm: :ridge)

@@ -37,6 +37,7 @@ pub fn define(ruby: &Ruby, native: RModule) -> Result<(), Error> {
     class.define_singleton_method("load", function!(Dataset::load, 3))?;
     class.define_method("dump_timeline", method!(Dataset::dump_timeline, 1))?;
     class.define_method("ordered?", method!(Dataset::has_order, 0))?;
+    class.define_method("returning_users?", method!(Dataset::has_returning_users, 1))?;
     class.define_method("split_before", method!(Dataset::split_before, 1))?;
     class.define_method("split", method!(Dataset::split, 1))?;
     class.define_method("partition", method!(Dataset::partition, 2))?;
@@ -135,6 +136,13 @@ impl Dataset {
         let options = Options::new(ruby, options);
         let share = options.get("holdout")?;
         background::run(&options, move |_| dataset.last_moment_to_train_on(share))
+    }
+
+    fn has_returning_users(ruby: &Ruby, this: &Self, options: RHash) -> Result<bool, Error> {
+        let dataset = this.held.get(ruby)?;
+        let options = Options::new(ruby, options);
+        let share = options.get("holdout")?;
+        background::run(&options, move |_| dataset.has_returning_users(share))
     }
 
     /// Uses this dataset up.

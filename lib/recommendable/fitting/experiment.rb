@@ -13,9 +13,12 @@ module Recommendable
         [options.slice(*Options.names(*MODEL_GROUPS)), Options.with_defaults(options, *PROTOCOL_GROUPS)]
       end
 
-      # A model is judged on what its users do next, wherever the ratings can tell.
+      # A model is judged on what its users do next, wherever the ratings have times and users come back.
       def self.with_split(protocol, dataset)
-        protocol.merge(split: protocol[:split] || (dataset.ordered? ? :time : :random))
+        return protocol if protocol[:split]
+
+        returning = dataset.returning_users?(protocol.merge(Recommendable.config.to_native))
+        protocol.merge(split: returning ? :time : :random)
       end
 
       # Where the database turns events into ratings, +as_of+ reads the ratings as they stood at a moment.

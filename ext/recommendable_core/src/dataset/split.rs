@@ -2,11 +2,15 @@
 
 use fastrand::Rng;
 
+use super::clock::Clock;
 use super::ratings::{Dataset, Side};
 use super::row_writer::RowWriter;
 use super::time_column::UNKNOWN;
 use super::timeline::Timeline;
 use crate::{Error, Progress, Result};
+
+/// The least share of the users after a cut who have to be known from before it.
+const LEAST_RETURNING: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -56,12 +60,22 @@ impl Dataset {
             }
             Split::Last | Split::LastVisit => {
                 let timeline = self.required_timeline()?;
-                let kept = |user| before_the_last(timeline, user, split);
+                let clock = timeline.clock();
+                let kept = |user| before_the_last(timeline, clock, user, split);
                 let moment =
                     |user| timeline.events(user).take(kept(user)).next_back().map_or(UNKNOWN, |last| last.time);
                 self.split_timeline(kept, moment, progress)
             }
         }
+    }
+
+    /// Whether a split by time leaves anyone to recommend to. Where the users are orders or visits, it hides them whole.
+    pub fn has_returning_users(&self, share: f64) -> Result<bool> {
+        let Some(timeline) = self.timeline() else { return Ok(false) };
+        let moment = self.last_moment_to_train_on(share)?;
+        let later = (0..timeline.users()).filter(|&user| timeline.events(user).rev().any(|event| event.time > moment));
+        let returning = later.clone().filter(|&user| timeline.events(user).any(|event| event.time <= moment));
+        Ok(returning.count() as f64 >= LEAST_RETURNING * later.count() as f64)
     }
 
     /// The time after which about `share` of the events lie.
@@ -125,9 +139,8 @@ impl Dataset {
 }
 
 /// How many events come before a user's last one, or before their last visit. A user with nothing before it keeps all.
-fn before_the_last(timeline: &Timeline, user: u32, split: Split) -> usize {
+fn before_the_last(timeline: &Timeline, clock: Clock, user: u32, split: Split) -> usize {
     let events = timeline.events(user);
-    let clock = timeline.clock();
     let pairs = events.clone().rev().zip(events.clone().rev().skip(1));
     let with_the_last = match split {
         Split::LastVisit => pairs.take_while(|(later, earlier)| clock.same_visit(later.time, earlier.time)).count(),
