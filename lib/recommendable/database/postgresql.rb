@@ -6,6 +6,8 @@ module Recommendable
     class PostgreSQL < Adapter
       COPY_HEADER = "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0".b.freeze
       COPY_TRAILER = "\xFF\xFF".b.freeze
+      # The server stores so many rows while the next are packed.
+      COPIED_AT_A_TIME = 200
       KEY_TYPES = { integer: "bigint", uuid: "uuid", citext: "citext" }.freeze
       MOST_BATCHES = 8
 
@@ -65,17 +67,11 @@ module Recommendable
       def insert_lists(table, build_id, kind, rows)
         return super if connection.select_value("SELECT row_security_active(#{quote(table)})", LABEL)
 
-        data = COPY_HEADER.dup
-        rows.each do |key, list|
-          # A row is its number of fields, and then each one's size and bytes.
-          row = [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list]
-          row.pack("n Nq> Na* Na* Na*", buffer: data)
-        end
-        data << COPY_TRAILER
-
         Internals.with_driver(connection) do |driver|
           driver.copy_data("COPY #{table} #{LIST_COLUMNS} FROM STDIN (FORMAT binary)") do
-            driver.put_copy_data(data)
+            driver.put_copy_data(COPY_HEADER)
+            rows.each_slice(COPIED_AT_A_TIME) { |some| driver.put_copy_data(copy_rows(build_id, kind, some)) }
+            driver.put_copy_data(COPY_TRAILER)
           end
         end
       end
@@ -90,6 +86,14 @@ module Recommendable
       end
 
       private
+
+      # A row is its number of fields, and then each one's size and bytes.
+      def copy_rows(build_id, kind, rows)
+        rows.each_with_object("".b) do |(key, list), data|
+          row = [4, 8, build_id, kind.bytesize, kind, key.bytesize, key, list.bytesize, list]
+          row.pack("n Nq> Na* Na* Na*", buffer: data)
+        end
+      end
 
       def integer_type = "bigint"
 
