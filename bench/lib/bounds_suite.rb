@@ -76,7 +76,7 @@ class BoundsSuite
   def limits
     table "The rake task under a memory_limit, in #{@database}", "shape", "limit", "outcome", "target"
     LIMITS.each do |shape, limits|
-      load_database(@database, shape, timed: true)
+      load_database(@database, shape)
       limits.each do |limit|
         run = ours(:rake, limit * 1_000_000)
         abort "#{shape} does not fit in 512 MB: #{run[:refusal]}" if run[:refusal] && limit == 512

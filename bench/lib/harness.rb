@@ -28,10 +28,10 @@ module Harness
   private
 
   # Each input gets a database of its own, so it is loaded once.
-  def load_database(database, shape, keys = "integer", timed: false)
+  def load_database(database, shape, keys = "integer")
     url = DATABASES.fetch(database) { abort "#{database} needs bin/with-servers" }
-    ENV["BENCH_DATABASE_URL"] = url.sub(/\w+(?=\?)/, "bench_#{shape}_#{SEED}_#{keys}#{"_timed" if timed}")
-    Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape, timed:), keys) }
+    ENV["BENCH_DATABASE_URL"] = url.sub(/\w+(?=\?)/, "bench_#{shape}_#{SEED}_#{keys}_timed")
+    Harness.once(ENV.fetch("BENCH_DATABASE_URL")) { ours(:load, ratings_file(shape, timed: true), keys) }
   end
 
   def ratings_file(shape, timed: false)
@@ -79,9 +79,11 @@ module Harness
 
   def peer(script, *arguments) = figures(python, "#{ROOT}/bench/peers/#{script}.py", *arguments)
 
-  # Two suites need this, and it takes minutes.
-  def peer_neighbors(name, shape)
-    Harness.once([name, shape]) { peer(:similar_items, name, ratings_file(shape), THREADS, *KernelSuite::SAMPLE) }
+  # Several suites need this, and it takes minutes.
+  def peer_neighbors(name, shape, scores = "stars")
+    Harness.once([name, shape, scores]) do
+      peer(:similar_items, name, ratings_file(shape), scores, THREADS, *KernelSuite::SAMPLE)
+    end
   end
 
   def python

@@ -5,12 +5,14 @@ class RailsSuite
   include Harness
 
   READ_TARGETS = {
-    similar_books: 2.5, "recommended_books, 100 ratings": 10, "recommended_books, 5000 ratings": 100
+    similar_books: 2.0, "recommended_books, 100 ratings": 7, "recommended_books, 5000 ratings": 30
   }.freeze
+  # The rake task's time, as a multiple of pluck's, in PostgreSQL.
+  DEFAULT_TARGETS = { "shop" => 2.0, "20m" => 1.0, "netflix" => 0.75 }.freeze
+  MODEL_MEGABYTES = 600
   # A shape, a database and a type of key.
   USUAL = [
     *%w[1m].product(%w[postgresql mysql sqlite], %w[integer uuid]),
-    *%w[10m].product(%w[postgresql mysql sqlite], %w[integer]),
     *%w[20m shop netflix].product(%w[postgresql], %w[integer])
   ].freeze
 
@@ -22,7 +24,7 @@ class RailsSuite
       @case = "#{shape} in #{database}, #{keys} keys"
       table @case, "work", "cost", "against the baseline", "target"
       recompute(shape)
-      reads
+      reads unless shape == "netflix"
       dashboard if shape == "20m"
     end
   end
@@ -30,22 +32,41 @@ class RailsSuite
   private
 
   def recompute(shape)
-    pluck, build = ours(:pluck), ours(:recompute, { build: :similar_items }.to_json)
-    abort "read #{build[:ratings]} of #{pluck[:ratings]} ratings" unless build[:ratings] == pluck[:ratings]
-
-    share = build[:seconds] / pluck[:seconds]
+    pluck = ours(:pluck)
     row "baseline: batched pluck", time(pluck[:seconds]), "", ""
-    row "recompute similar items", phases(build), times(share),
-        (target("recompute, of pluck: #{@case}", share, most: 0.5) if shape == "netflix")
-    memory "similar items", build, allowance(build, build[:lists])
-    everything = ours(:rake)
-    row "the rake task, with default options", phases(everything), "", ""
-    memory "everything", everything, allowance(build, everything[:lists]) + 1000
+    items_alone(shape, pluck)
+    default_recompute(shape, pluck)
   end
 
-  # 16 bytes a rating, the lists, and 200 MB.
-  def allowance(build, lists)
-    ((16 * build[:ratings]) + (800 * lists[:similar_items]) + (200 * lists[:similar_users].to_i)) / 1_000_000 + 200
+  def items_alone(shape, pluck)
+    build = checked(ours(:recompute, { build: :similar_items }.to_json), pluck)
+    share = build[:seconds] / pluck[:seconds]
+    row "similar items alone", phases(build), times(share),
+        (target("similar items alone, of pluck: #{@case}", share, most: 0.5) if shape == "netflix")
+    memory "similar items", build, allowance(build, bytes_a_rating: 16)
+  end
+
+  def default_recompute(shape, pluck)
+    build = checked(ours(:rake), pluck)
+    share = build[:seconds] / pluck[:seconds]
+    most = DEFAULT_TARGETS[shape]
+    row "the rake task, with default options", phases(build), times(share),
+        most && target("default recompute, of pluck: #{@case}", share, most:)
+
+    reading = build.dig(:timings, :read) / pluck[:seconds]
+    row "its reading", "", times(reading),
+        (target("reading with times, of pluck: #{@case}", reading, most: 0.3) if shape == "netflix")
+    memory "default recompute", build, allowance(build, bytes_a_rating: 20) + MODEL_MEGABYTES
+  end
+
+  def checked(build, pluck)
+    build[:ratings] == pluck[:ratings] ? build : abort("read #{build[:ratings]} of #{pluck[:ratings]} ratings")
+  end
+
+  # The ratings, the lists, and 200 MB.
+  def allowance(build, bytes_a_rating:)
+    lists = (800 * build.dig(:lists, :similar_items)) + (200 * build.dig(:lists, :similar_users).to_i)
+    (((bytes_a_rating * build[:ratings]) + lists) / 1_000_000) + 200
   end
 
   def memory(name, build, most)

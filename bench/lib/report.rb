@@ -14,13 +14,15 @@ module Report
   @targets = []
 
   class << self
-    attr_reader :targets
-  end
+    include Report
 
-  def summary
-    table "Targets", "what", "target", "measured", "ratio", ""
-    Report.targets.each do
-      row _1.name, _1.wanted, "#{format("%.4g", _1.measured)}#{_1.unit}", format("%.3f", _1.ratio), _1.verdict
+    attr_reader :targets
+
+    def summary
+      table "Targets", "what", "target", "measured", "ratio", ""
+      targets.each do
+        row _1.name, _1.wanted, "#{format("%.4g", _1.measured)}#{_1.unit}", format("%.3f", _1.ratio), _1.verdict
+      end
     end
   end
 

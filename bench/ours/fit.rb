@@ -5,8 +5,8 @@ require_relative "../lib/measure"
 
 OPTIONS = {
   "ratings" => { build: :predictions },
-  # The same objective as implicit's defaults.
-  "als" => { algorithm: :als, factors: 64, iterations: 5, confidence: 0, regularization: 0.01 },
+  # The same objective as implicit's with an alpha of 11.
+  "als" => { algorithm: :als, factors: 64, iterations: 5, confidence: 10, regularization: 0.01 },
   "ridge" => {}
 }.freeze
 

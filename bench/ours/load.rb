@@ -5,7 +5,7 @@ require_relative "../lib/measure"
 require_relative "../lib/tables"
 require_relative "../lib/titles"
 
-# Makes a database and fills it from a CSV file, with timestamps and indexes as a Rails app would have them.
+# Makes a database and fills it from a CSV file that has times, with timestamps and indexes as a Rails app would have them.
 path, keys = ARGV
 at_exit { Measure.report }
 connection = Tables.open
@@ -25,17 +25,22 @@ connection.create_table(:ratings, id: type || :primary_key) do |t|
   t.datetime :created_at, :updated_at, default: Time.utc(2025)
 end
 
-timed = File.foreach(path).first.count(",") == 3
-if postgresql && !type && !timed
+if postgresql && !type
   driver = connection.raw_connection
-  driver.copy_data("COPY ratings (user_id, book_id, stars) FROM STDIN (FORMAT csv)") do
+  driver.exec("CREATE TEMPORARY TABLE lines (user_id int, book_id int, stars int, second int)")
+  driver.copy_data("COPY lines FROM STDIN (FORMAT csv)") do
     File.open(path) { |file| driver.put_copy_data(file.read(1 << 20)) until file.eof? }
   end
+  driver.exec(<<~SQL)
+    INSERT INTO ratings (user_id, book_id, stars, created_at)
+    SELECT user_id, book_id, stars, to_timestamp(second) AT TIME ZONE 'UTC' FROM lines;
+    DROP TABLE lines
+  SQL
 else
   File.foreach(path, chomp: true).with_index(1).each_slice(50_000) do |lines|
     rows = lines.map do |line, id|
       user, book, stars, second = line.split(",")
-      time = second ? Time.at(second.to_i).utc.strftime("%F %T") : "2025-01-01 00:00:00"
+      time = Time.at(second.to_i).utc.strftime("%F %T")
       "'#{key[id]}','#{key[user]}','#{key[book]}',#{stars},'#{time}'"
     end
     connection.execute("INSERT INTO ratings (id, user_id, book_id, stars, created_at) VALUES (#{rows.join("),(")})")

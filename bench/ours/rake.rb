@@ -15,5 +15,6 @@ rescue SystemExit
   refusal = Recommendable::Target.named(User, nil, tenant: nil).store.builds.all.find(&:failed?)&.error
   raise unless refusal&.start_with?("Recommendable::LimitError")
 end
-details = refusal ? { refusal: } : Recommendable.status.first.details.slice(:timings, :lists)
+build = Recommendable.status.first unless refusal
+details = build ? { ratings: build.ratings, **build.details.slice(:timings, :lists) } : { refusal: }
 Measure.report(seconds:, megabytes: Measure.megabytes("VmHWM"), **details)

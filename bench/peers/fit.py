@@ -14,7 +14,7 @@ if name == "als":
     split = Split(train_path, test_path)
 
     def fit():
-        model = AlternatingLeastSquares(factors=64, iterations=5, num_threads=int(threads), random_state=1)
+        model = AlternatingLeastSquares(factors=64, iterations=5, alpha=11, num_threads=int(threads), random_state=1)
         model.fit(split.seen, show_progress=False)
         return model
 

@@ -1,4 +1,4 @@
-"""similar_items.py PEER FILE THREADS ID...: the top 100 by cosine, and the scores that the given items got."""
+"""similar_items.py PEER FILE stars|none THREADS ID...: the top 100 by cosine, and the scores that the given items got."""
 
 import sys
 import warnings
@@ -9,9 +9,11 @@ from implicit.nearest_neighbours import CosineRecommender
 from measure import measure, read_matrix, report
 from scipy.sparse import csr_matrix
 
-peer, path, threads, *sample = sys.argv[1:]
+peer, path, scored, threads, *sample = sys.argv[1:]
 warnings.simplefilter("ignore")
 matrix = read_matrix(path)
+if scored == "none":
+    matrix.data[:] = 1
 
 # The gem's dense path reads each rating once for each block of 64 items up to its own, by popularity.
 counts = np.sort(np.bincount(matrix.indices))[::-1]
