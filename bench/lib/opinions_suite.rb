@@ -6,7 +6,9 @@ require "recommendable"
 class OpinionsSuite
   include Harness
 
-  SETS = { "ml-latest-small" => "ratings.csv", "book-crossing" => "ratings.csv.gz", "jester" => "ratings.csv.gz" }.freeze
+  SETS = {
+    "ml-latest-small" => "ratings.csv", "book-crossing" => "ratings.csv.gz", "jester" => "ratings.csv.gz"
+  }.freeze
 
   def run(names)
     table "RMSE on a random fifth", "data", "ours", "Surprise's SVD", "its rate, regularization and epochs", "target"

@@ -5,7 +5,7 @@ require_relative "../lib/measure"
 require_relative "../lib/tables"
 require_relative "../lib/titles"
 
-# Makes a database and fills it from a CSV file that has times, with timestamps and indexes as a Rails app would have them.
+# Makes a database and fills it from a CSV file that has times, with indexes as a Rails app would have them.
 path, keys = ARGV
 at_exit { Measure.report }
 connection = Tables.open

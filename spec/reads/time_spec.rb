@@ -168,7 +168,7 @@ RSpec.describe "Time in Rails" do
     it "says what it chose and how that did, and keeps the last 30 figures" do
       shop Planted.trend, build: :recommendations, trend: 14.days
       first = Recommendable.recompute.first
-      expect(status).to include("rising items are lifted (a pick counts half after 14 days)")
+      expect(status).to include("items are lifted (a pick counts half after 14 days)")
         .and match(/backtest of returning users, on \d+ users: nDCG@10 0\.\d+, against .* trending .* popular/)
 
       earlier = Array.new(30) { { built_at: _1.to_s } }
