@@ -7,6 +7,7 @@ mod content;
 mod corpus;
 mod dataset;
 mod embedding;
+mod evaluation;
 mod file_rows;
 mod helpers;
 mod history;
@@ -31,6 +32,7 @@ fn init(ruby: &Ruby) -> Result<(), Error> {
     corpus::define(ruby, module)?;
     dataset::define(ruby, module)?;
     embedding::define(ruby, module)?;
+    evaluation::define(ruby, module)?;
     file_rows::define(ruby, module)?;
     history::define(ruby, module)?;
     lists::define(ruby, module)?;

@@ -32,6 +32,7 @@ module Recommendable
         @settings = source.settings
         @fitter = Fitting::Fitter.new(dataset, @settings)
         @output = output
+        @eligible = {}
       end
 
       def describe_ratings
@@ -89,7 +90,7 @@ module Recommendable
         end
       end
 
-      def release = [@dataset, @fitter, @embedding].compact.each(&:release)
+      def release = [@dataset, @fitter, @embedding, *@eligible.values].compact.each(&:release)
 
       private
 
@@ -149,7 +150,9 @@ module Recommendable
 
       def eligible(list, side)
         schema = @source.schema
-        @source.for_everyone { @source.eligible(list, schema.entity(side)) } if schema.candidates.any?
+        return unless schema.candidates.any?
+
+        @eligible[list] ||= @source.for_everyone { @source.eligible(list, schema.entity(side)) }
       end
     end
   end

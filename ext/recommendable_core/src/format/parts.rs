@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::algebra::factors::Factors;
 use crate::dataset::scale::{Opinions, Scale};
 use crate::keys::Keys;
-use crate::lists::Neighbor;
+use crate::lists::{Lists, Neighbor};
 use crate::support::pages::Pages;
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +56,24 @@ impl From<&Neighbor> for StoredEntry {
 impl From<StoredEntry> for Neighbor {
     fn from(stored: StoredEntry) -> Self {
         Self::new(stored.index, stored.score)
+    }
+}
+
+/// A list for each owner, in order.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct StoredEntries(pub Vec<Vec<StoredEntry>>);
+
+impl From<&Lists> for StoredEntries {
+    fn from(lists: &Lists) -> Self {
+        let list = |owner| lists.neighbors(owner).iter().map(Into::into).collect();
+        Self((0..lists.owners().len() as u32).map(list).collect())
+    }
+}
+
+impl From<StoredEntries> for Vec<Vec<Neighbor>> {
+    fn from(StoredEntries(lists): StoredEntries) -> Self {
+        lists.into_iter().map(|list| list.into_iter().map(Into::into).collect()).collect()
     }
 }
 

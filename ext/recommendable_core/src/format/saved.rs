@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::parts::StoredEntry;
+use super::parts::StoredEntries;
 use super::ranker::StoredRanker;
 use super::snapshot::StoredSnapshot;
 use super::timeline::StoredTimeline;
@@ -54,7 +54,7 @@ pub struct StoredFitted<'a> {
 struct StoredLists {
     kind: StoredKind,
     members: usize,
-    lists: Vec<Vec<StoredEntry>>,
+    lists: StoredEntries,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,8 +80,7 @@ impl StoredLists {
             ListKind::Likes => StoredKind::Likes,
             ListKind::Content => StoredKind::Content,
         };
-        let list = |owner| lists.neighbors(owner).iter().map(Into::into).collect();
-        Self { kind, members: lists.members().len(), lists: (0..lists.owners().len() as u32).map(list).collect() }
+        Self { kind, members: lists.members().len(), lists: lists.into() }
     }
 }
 
@@ -95,8 +94,7 @@ impl From<StoredFitted<'_>> for Fitted {
                 StoredKind::Likes => ListKind::Likes,
                 StoredKind::Content => ListKind::Content,
             };
-            let lists = lists.into_iter().map(|list| list.into_iter().map(Into::into).collect());
-            fitted.lists.add(kind, members, lists.collect());
+            fitted.lists.add(kind, members, lists.into());
         }
         fitted
     }

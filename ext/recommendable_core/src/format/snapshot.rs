@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::parts::{StoredEntry, StoredKeys};
+use super::parts::{StoredEntries, StoredKeys};
 use crate::dataset::{ContentBlend, Dataset, RowWriter, ScoreColumn, Side};
 use crate::lists::Lists;
 
@@ -48,7 +48,7 @@ impl StoredScores<'_> {
 pub struct StoredBlend<'a> {
     pub owners: StoredKeys<'a>,
     pub members: StoredKeys<'a>,
-    pub lists: Vec<Vec<StoredEntry>>,
+    pub lists: StoredEntries,
     pub even_at: f32,
 }
 
@@ -101,11 +101,10 @@ impl From<StoredSnapshot<'_>> for Dataset {
 impl<'a> From<&'a ContentBlend> for StoredBlend<'a> {
     fn from(blend: &'a ContentBlend) -> Self {
         let content = &blend.content;
-        let list = |owner| content.neighbors(owner).iter().map(Into::into).collect();
         Self {
             owners: content.owners().into(),
             members: content.members().into(),
-            lists: (0..content.owners().len() as u32).map(list).collect(),
+            lists: content.into(),
             even_at: blend.even_at,
         }
     }
@@ -113,8 +112,7 @@ impl<'a> From<&'a ContentBlend> for StoredBlend<'a> {
 
 impl From<StoredBlend<'_>> for ContentBlend {
     fn from(stored: StoredBlend<'_>) -> Self {
-        let lists = stored.lists.into_iter().map(|list| list.into_iter().map(Into::into).collect());
-        let content = Lists::new(&stored.owners.into(), &stored.members.into(), lists.collect());
+        let content = Lists::new(&stored.owners.into(), &stored.members.into(), stored.lists.into());
         Self { content, even_at: stored.even_at }
     }
 }

@@ -4,7 +4,7 @@
 
 use serde::Deserialize;
 
-use super::parts::{StoredEntry, StoredFactors, StoredKeys, StoredScale};
+use super::parts::{StoredEntries, StoredEntry, StoredFactors, StoredKeys, StoredScale};
 use super::predictor::{StoredPredictor, StoredPrior, StoredStandard};
 use super::ranker::{StoredMethod, StoredRanker};
 use super::snapshot::{StoredBlend, StoredRatings, StoredSnapshot};
@@ -125,7 +125,7 @@ impl From<Snapshot> for StoredSnapshot<'_> {
 impl From<Blend> for StoredBlend<'_> {
     fn from(old: Blend) -> Self {
         let lists = old.lists.into_iter().map(|list| list.into_iter().map(Into::into).collect());
-        Self { owners: old.owners, members: old.members, lists: lists.collect(), even_at: old.even_at }
+        Self { owners: old.owners, members: old.members, lists: StoredEntries(lists.collect()), even_at: old.even_at }
     }
 }
 

@@ -29,7 +29,7 @@ impl Interner {
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<u32> {
         match key {
-            Key::Integer(id) => match usize::try_from(id).ok().and_then(|position| self.serial.get(position)) {
+            Key::Integer(id) => match self.serial.get(position(id)) {
                 Some(&number) => (number != UNSEEN).then_some(number),
                 None => self.integers.get(&id).copied(),
             },
@@ -39,7 +39,7 @@ impl Interner {
 
     #[inline(always)]
     pub fn intern(&mut self, key: Key) -> Result<u32> {
-        self.get(key).map_or_else(|| self.insert(key), Ok)
+        if let Some(number) = self.get(key) { Ok(number) } else { self.insert(key) }
     }
 
     fn insert(&mut self, key: Key) -> Result<u32> {
@@ -63,7 +63,7 @@ impl Interner {
     }
 
     fn insert_integer(&mut self, id: i64) {
-        let position = usize::try_from(id).unwrap_or(usize::MAX);
+        let position = position(id);
         if position >= self.serial.len() && position < IDS_A_KEY * (self.len() + 1) {
             self.grow_serial((position + 1).next_power_of_two());
         }
@@ -139,6 +139,12 @@ impl Interner {
         let serial = (0..).zip(std::mem::take(&mut self.serial)).filter(|&(_, number)| number != UNSEEN);
         serial.chain(self.integers.drain()).chain(self.respelled.drain(..)).collect()
     }
+}
+
+/// Where an id would be in a table. A negative one is past the end of any.
+#[inline(always)]
+fn position(id: i64) -> usize {
+    usize::try_from(id).unwrap_or(usize::MAX)
 }
 
 /// `10.0` from pandas, or `1e+05` from R.
