@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use magnus::{Error, RArray, RHash, RModule, RString, Ruby, Value, function, prelude::*};
 use recommendable_core as core;
-use recommendable_core::dataset::batch::{self, Part, Shape};
+use recommendable_core::dataset::batch::Shape;
+use recommendable_core::dataset::history_rows::{self, Part};
 use recommendable_core::dataset::{self, Duplicates, Moment, Side};
 use recommendable_core::keys::{Keys, OwnedKey};
 
@@ -76,7 +77,7 @@ impl History {
         let dismissed: RArray = options.get("dismissed")?;
         let shape = options.shape()?;
         let ratings = convert::bytes(ratings);
-        let parts = guarded(ruby, || batch::by_user(&ratings, rows, shape))?;
+        let parts = guarded(ruby, || history_rows::by_user(&ratings, rows, shape))?;
 
         let histories = ruby.ary_new_capa(users.len());
         for position in 0..users.len() as isize {

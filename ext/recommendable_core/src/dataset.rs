@@ -11,6 +11,7 @@ mod clock;
 mod duplicates;
 pub mod health;
 mod history;
+pub mod history_rows;
 mod merging;
 mod ratings;
 mod reshape;

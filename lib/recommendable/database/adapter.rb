@@ -5,7 +5,7 @@ require "json"
 module Recommendable
   module Database
     # What most of the databases agree on. Each subclass adds what has no common form: +pack+, +seconds+,
-    # +whole_seconds+, +double+, +bytewise+, +integer_type+ and +ranking_table+.
+    # +whole_seconds+, +stamp+, +double+, +bytewise+, +integer_type+ and +ranking_table+.
     class Adapter
       # Names the gem's statements in the log.
       LABEL = "Recommendable"
@@ -156,6 +156,7 @@ module Recommendable
         in :boolean then "CASE WHEN #{sql} THEN 1 WHEN NOT #{sql} THEN 0 END"
         in :time then seconds(sql)
         in :second then whole_seconds(sql)
+        in :stamp then stamp(sql)
         in :digits then escape(sql)
         in :binary then concat("''''", "LOWER(HEX(#{sql}))")
         in :text then concat("''''", escape(sql))

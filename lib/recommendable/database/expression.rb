@@ -20,6 +20,8 @@ module Recommendable
 
         def sql(sql, kind = :real) = new(Arel::Nodes::Grouping.new(Arel.sql(sql)), kind)
 
+        def null = sql("NULL", :integer)
+
         # The same expressions as they are named outside a subquery that selects them.
         def derived(expressions)
           expressions.map.with_index { |expression, number| expression.at(Arel.sql("f#{number}")) }
@@ -38,6 +40,9 @@ module Recommendable
 
       # A time that is packed to the second, which is shorter to send and takes half the memory.
       def whole = kind == :time ? Expression.new(node, :second, type) : self
+
+      # A time that is only to be sorted by, and is packed in whatever way keeps its order exactly.
+      def stamp = Expression.new(node, :stamp, type)
 
       def at(node) = Expression.new(node, kind, type)
 

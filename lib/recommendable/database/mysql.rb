@@ -62,9 +62,10 @@ module Recommendable
 
       def timed_out?(error) = super || error.cause.try(:error_number) == MARIADB_TIMEOUT
 
+      # GROUP_CONCAT copies each of its arguments for each row, so it is given just one.
       def pack(values)
         fields = values.map { |value| "IFNULL(#{value}, '')" }
-        "GROUP_CONCAT(#{fields.join(", ',', ")})"
+        "GROUP_CONCAT(CONCAT_WS(',', #{fields.join(", ")}))"
       end
 
       # GROUP_CONCAT stops silently at its limit, so a batch that comes near it is not trusted.
@@ -83,7 +84,9 @@ module Recommendable
 
       def seconds(sql) = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', #{sql}) / 1000000"
 
-      def whole_seconds(sql) = "TIMESTAMPDIFF(SECOND, '1970-01-01', #{sql})"
+      def whole_seconds(sql) = "(TO_SECONDS(#{sql}) - TO_SECONDS('1970-01-01'))"
+
+      def stamp(sql) = sql
 
       def text(sql) = "CONVERT(#{sql} USING utf8mb4)"
 

@@ -104,6 +104,8 @@ module Recommendable
 
       def whole_seconds(sql) = "floor(#{seconds(sql)})"
 
+      def stamp(sql) = seconds(sql)
+
       def time(time) = "CAST(#{super} AS timestamp)"
 
       def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))

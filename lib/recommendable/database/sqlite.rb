@@ -51,6 +51,9 @@ module Recommendable
 
       def whole_seconds(sql) = "unixepoch(#{sql})"
 
+      # A time is text here, and nothing keeps a comma out of it.
+      def stamp(sql) = "replace(#{sql}, ',', '')"
+
       # Any column can hold any type here, and only quote() prints a float with all its digits.
       def spell(sql, kind)
         return super unless kind == :real

@@ -55,6 +55,10 @@ module Recommendable
         Database::Expression.new(rank.over(Arel::Nodes::Window.new.order(*order)), :integer)
       end
 
+      # Whether the core can sort by the timestamp just as the database would. It is not given a collation,
+      # or numbers beyond the precision of a float.
+      def sortable? = @timestamp.nil? || timestamp&.kind == :time
+
       # How many rows share a row's user and item.
       def copies
         pair = Arel::Nodes::Window.new.partition(user.node, item.node)

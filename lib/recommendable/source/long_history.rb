@@ -6,7 +6,7 @@ module Recommendable
     # are, and of the others only the items, which count as seen.
     class LongHistory
       ROWS = 5000
-      NOTHING = Database::Expression.sql("NULL", :integer)
+      NOTHING = Database::Expression.null
 
       def initialize(signal)
         @signal = signal

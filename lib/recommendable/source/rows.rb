@@ -54,10 +54,10 @@ module Recommendable
       # Which fields a history has.
       def history_shape = { scored: !score.nil?, timed: !time.nil?, ordered: !recency.nil? }
 
-      # One user's rows, with their time and their recency if they have any. Returns a relation and its
+      # One user's rows, with their time and their revision if they have any. Returns a relation and its
       # expressions, in which the user is left blank.
       def history(key, condition = nil)
-        events(relation(user.node.eq(key)).where(condition), Database::Expression.sql("NULL", :integer))
+        events(relation(user.node.eq(key)).where(condition), Database::Expression.null)
       end
 
       # The same for many users, who are named.
@@ -93,8 +93,18 @@ module Recommendable
       private
 
       def events(rows, user)
-        selected = [user, item, score, time, recency].compact
-        recency ? [derive(rows, selected), Database::Expression.derived(selected)] : [rows, selected]
+        selected = [user, item, score, time, *revision].compact
+        return [rows, selected] if columns.sortable?
+
+        [derive(rows, selected), Database::Expression.derived(selected)]
+      end
+
+      # A row's order, and when it was last changed. The core sorts a history by these.
+      def revision
+        return [] unless recency
+
+        fields = columns.sortable? ? [order, columns.timestamp&.stamp] : [recency, nil]
+        fields.map { |field| field || Database::Expression.null }
       end
 
       # Rows that belong to guests are read apart.

@@ -49,19 +49,22 @@ module Recommendable
 
       def history(key, condition = nil)
         own = [@rows.user.node.eq(key), condition].compact.inject(:and)
-        [relation(own), [*expressions, time, order]]
+        [relation(own), history_fields]
       end
 
       # The rows that the rule is applied to.
       def unmerged = @rows
 
-      def histories(keys) = [of_users(keys), [*expressions, time, order]]
+      def histories(keys) = [of_users(keys), history_fields]
 
       def history_shape = { scored: true, timed: true, ordered: true }
 
       def recency = nil
 
       private
+
+      # A signal merges a pair's rows whichever was changed last, so it does not say when that was.
+      def history_fields = [*expressions, time, order, Database::Expression.null]
 
       def value
         case @signal.rule

@@ -5,11 +5,10 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
 use percent_encoding::percent_decode;
 
 use super::builder::Rating;
-use crate::keys::{Key, OwnedKey};
+use crate::keys::Key;
 use crate::{Error, Result};
 
 /// Which fields follow a row's user and item.
@@ -26,34 +25,6 @@ impl Shape {
     pub(super) fn width(self) -> usize {
         2 + usize::from(self.score) + usize::from(self.time) + usize::from(self.order)
     }
-}
-
-/// Some rows of a batch, which are a batch too.
-#[derive(Clone, Default)]
-pub struct Part {
-    pub bytes: Vec<u8>,
-    pub rows: usize,
-}
-
-/// Each user's ratings.
-pub fn by_user(batch: &[u8], rows: usize, shape: Shape) -> Result<HashMap<OwnedKey, Part>> {
-    let mut fields = BatchReader::new(batch, rows, shape.width())?;
-    let mut parts = HashMap::<OwnedKey, Part>::default();
-    for _ in 0..rows {
-        let user = fields.unescaped();
-        let mut nobody = Part::default();
-        let part = key(&user).map_or(&mut nobody, |user| parts.entry(user.into()).or_default());
-        // The user's own field is left empty.
-        if part.rows > 0 {
-            part.bytes.push(b',');
-        }
-        for _ in 1..shape.width() {
-            part.bytes.push(b',');
-            part.bytes.extend_from_slice(fields.raw());
-        }
-        part.rows += 1;
-    }
-    Ok(parts)
 }
 
 /// Reads a batch whose rows have a key and then `N` numbers, which are NaN for NULL.
@@ -88,20 +59,10 @@ pub fn each_text(batch: &[u8], rows: usize, mut visit: impl FnMut(Key, &str) -> 
 
 /// Visits the rows by their order, if they have one.
 pub fn each_rating(batch: &[u8], rows: usize, shape: Shape, mut visit: impl FnMut(Rating) -> Result<()>) -> Result<()> {
-    each_rating_with_order(batch, rows, shape, |rating, _| visit(rating))
-}
-
-pub(super) fn each_rating_with_order(
-    batch: &[u8],
-    rows: usize,
-    shape: Shape,
-    mut visit: impl FnMut(Rating, Option<i64>) -> Result<()>,
-) -> Result<()> {
     let mut fields = BatchReader::new(batch, rows, shape.width())?;
     let mut parsed = (0..rows).map(|_| fields.row(shape));
-    let mut visit = |row: &Row| {
-        visit(Rating { user: key(&row.user), item: key(&row.item), score: row.score, time: row.time }, row.order)
-    };
+    let mut visit =
+        |row: &Row| visit(Rating { user: key(&row.user), item: key(&row.item), score: row.score, time: row.time });
     if !shape.order {
         return parsed.try_for_each(|row| visit(&row?));
     }
@@ -110,16 +71,16 @@ pub(super) fn each_rating_with_order(
     sorted.iter().try_for_each(visit)
 }
 
-struct Row<'a> {
+pub(super) struct Row<'a> {
     user: Cow<'a, [u8]>,
-    item: Cow<'a, [u8]>,
-    score: f64,
-    time: Option<f64>,
-    order: Option<i64>,
+    pub item: Cow<'a, [u8]>,
+    pub score: f64,
+    pub time: Option<f64>,
+    pub order: Option<i64>,
 }
 
 #[inline]
-fn key(field: &[u8]) -> Option<Key<'_>> {
+pub(super) fn key(field: &[u8]) -> Option<Key<'_>> {
     match field {
         [] => None,
         [b'\'', text @ ..] => Some(Key::Text(text)),
@@ -127,14 +88,14 @@ fn key(field: &[u8]) -> Option<Key<'_>> {
     }
 }
 
-struct BatchReader<'a> {
+pub(super) struct BatchReader<'a> {
     rest: &'a [u8],
     escapes: bool,
 }
 
 impl<'a> BatchReader<'a> {
     /// Counts the fields first, so that a misaligned batch adds nothing.
-    fn new(batch: &'a [u8], rows: usize, width: usize) -> Result<Self> {
+    pub fn new(batch: &'a [u8], rows: usize, width: usize) -> Result<Self> {
         let found =
             if rows == 0 && batch.is_empty() { 0 } else { batch.iter().filter(|&&byte| byte == b',').count() + 1 };
         if Some(found) != rows.checked_mul(width) {
@@ -144,7 +105,7 @@ impl<'a> BatchReader<'a> {
     }
 
     #[inline]
-    fn row(&mut self, shape: Shape) -> Result<Row<'a>> {
+    pub fn row(&mut self, shape: Shape) -> Result<Row<'a>> {
         Ok(Row {
             user: self.unescaped(),
             item: self.unescaped(),
@@ -163,15 +124,23 @@ impl<'a> BatchReader<'a> {
     }
 
     #[inline]
-    fn raw(&mut self) -> &'a [u8] {
+    pub fn raw(&mut self) -> &'a [u8] {
         let (field, rest) =
             self.rest.split_at(self.rest.iter().position(|&byte| byte == b',').unwrap_or(self.rest.len()));
         self.rest = rest.get(1..).unwrap_or_default();
         field
     }
 
+    /// So many fields as they stand, with the commas between them.
     #[inline]
-    fn unescaped(&mut self) -> Cow<'a, [u8]> {
+    pub fn several(&mut self, count: usize) -> &'a [u8] {
+        let start = self.rest;
+        let bytes: usize = (0..count).map(|_| self.raw().len() + 1).sum();
+        &start[..bytes - 1]
+    }
+
+    #[inline]
+    pub fn unescaped(&mut self) -> Cow<'a, [u8]> {
         if self.escapes { percent_decode(self.raw()).into() } else { self.raw().into() }
     }
 

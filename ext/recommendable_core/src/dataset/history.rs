@@ -2,9 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::batch::{self, Shape};
+use super::batch::Shape;
 use super::clock::Clock;
 use super::duplicates::Duplicates;
+use super::history_rows;
 use super::merging::UserRatings;
 use super::ratings::{Dataset, Side};
 use super::scale::Scale;
@@ -69,18 +70,16 @@ impl History {
         history
     }
 
-    /// One user's rows from the database, which have no order until the history is placed `at` a moment. Where rows have
-    /// an order as well as a time, that is what says which of an item's scores came last.
+    /// One user's rows from the database, which have no order until the history is placed `at` a moment. Of an item's
+    /// scores, the last is the one that was changed last.
     pub fn of_batch(items: &Keys, batch: &[u8], count: usize, shape: Shape, duplicates: Duplicates) -> Result<Self> {
         let mut history = Self::default();
         let mut revisions = Vec::with_capacity(count);
-        batch::each_rating_with_order(batch, count, shape, |rating, order| {
-            let time = rating.time.unwrap_or(UNKNOWN);
-            if let Some(event) = rating.item.and_then(|key| history.event(items, key, rating.score, time)) {
+        history_rows::each_row(batch, count, shape, |key, score, time, revision| {
+            if let Some(event) = history.event(items, key, score, time.unwrap_or(UNKNOWN)) {
                 history.events.push(event);
-                revisions.push(Event { time: order.map_or(time, |order| order as f64), ..event });
+                revisions.push(Event { time: revision.into(), ..event });
             }
-            Ok(())
         })?;
         history.events.sort_by(|a, b| a.time.total_cmp(&b.time));
         history.ratings = UserRatings::of(revisions, duplicates).ratings;
