@@ -67,7 +67,7 @@ RSpec.describe "Reads for many at once" do
         reader = user(1)
         books = reader.recommended_books.to_a
         reasons = nil
-        expect(queries { reasons = reader.explain_recommendations(books) }.size).to eq(4)
+        expect(queries { reasons = reader.explain_recommendations(books) }.size).to eq(3)
         expect(reasons).to eq(books.index_with { reader.explain_recommendation(_1) })
         expect(reasons.values.first).to be_any
       end

@@ -65,9 +65,10 @@ RSpec.describe "Recommendations" do
         expect(user(77).recommended_items.ids).to match_array(13..22)
       end
 
-      it "reads in four queries" do
-        reader = user(77).tap { _1.recommended_books.to_a }
-        expect(queries { reader.recommended_books.to_a }.size).to eq(4)
+      it "reads in four queries, and in three once it has the lists" do
+        reader = user(77)
+        Book.popular_items.load
+        expect(Array.new(2) { queries { reader.recommended_books.to_a }.size }).to eq([4, 3])
       end
 
       it "includes seen books on request" do

@@ -29,7 +29,7 @@ RSpec.describe "Time in Rails" do
   def after(*books) = Book.recommended_for(books).first.id
 
   on_databases do
-    it "recommends what comes next, as plain Ruby does, in four queries" do
+    it "recommends what comes next, as plain Ruby does, in three queries" do
       shop Planted.sequence
       Recommendable.recompute
       model = Planted.dataset(Planted.sequence).fit
@@ -43,7 +43,7 @@ RSpec.describe "Time in Rails" do
                queries do
                  reader.recommended_books(**request).to_a
                end.size
-             end).to eq([4, 4])
+             end).to eq([3, 3])
     end
 
     it "takes no order from a relation that has none" do

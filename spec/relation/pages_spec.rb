@@ -29,10 +29,10 @@ RSpec.describe "A list on a page" do
       expect(made).to be_empty
     end
 
-    it "looks a plain list up by key, in four queries" do
+    it "looks a plain list up by key, in three queries" do
       expect(reader.recommended_books.first.recommendation_score).to be_positive
       made = queries { reader.recommended_books.limit(3).load }
-      expect(made).to have_attributes(size: 4).and all(satisfy { !_1.include?("ranked_key") })
+      expect(made).to have_attributes(size: 3).and all(satisfy { !_1.include?("ranked_key") })
     end
 
     it "scores once for a count and a page" do

@@ -6,6 +6,7 @@ module Recommendable
     class Models
       CLASSES = { recommendations: Native::Ranker, predictions: Native::Predictor }.freeze
       CACHE = ModelCache.new
+      LISTS = ListCache.new
 
       # A model with the build that it is from. +lists+ fetches those of its lists that a read needs.
       Served = Struct.new(:model, :build, :lists, keyword_init: true)
@@ -20,7 +21,7 @@ module Recommendable
         slot = ModelCache::Slot.new(recommender: @store.name, part:, store: @store.slot)
         @store.consistently do |token|
           CACHE.with(slot, token, role: @store.role, loader: self) do |entry|
-            lists = proc { |kind, owners| lists_of(kind, owners, token) }
+            lists = proc { |kind, owners| lists_of(slot, kind, owners, token) }
             yield Served.new(model: entry.model, build: entry.build, lists:) if entry.model
           end
         end
@@ -41,9 +42,11 @@ module Recommendable
 
       private
 
-      def lists_of(kind, owners, token)
-        lists = @store.lists.fetch(kind, owners, token:)
-        owners.map { |owner| lists[ListRows.key(owner)] }
+      def lists_of(slot, kind, owners, token)
+        LISTS.fetch([slot.store, kind], token, owners) do |missing|
+          lists = @store.lists.fetch(kind, missing, token:)
+          missing.map { |owner| lists[ListRows.key(owner)] }
+        end
       end
     end
   end
