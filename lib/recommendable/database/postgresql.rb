@@ -52,8 +52,6 @@ module Recommendable
 
       # Until a new build has been analyzed, the planner would meet IN by reading all of the build's lists.
       def with_keys(rows, keys)
-        return super if keys.one?
-
         "unnest(ARRAY[#{keys.join(",")}]) AS wanted, " \
           "LATERAL (SELECT * FROM #{rows} AND record_key = wanted LIMIT 1) AS found"
       end

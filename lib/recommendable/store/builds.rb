@@ -30,12 +30,14 @@ module Recommendable
       def active = all.find(&:active?)
 
       def active_token
-        @tables.read { |connection| connection.select_value(active_sql(connection, :token), LABEL) }
+        @tables.read { |connection| connection.select_value(active_query(:token), LABEL) }
       end
 
-      def active_sql(connection, column, token = nil)
-        active = { state: "active", token: }.compact
-        "SELECT #{column} FROM #{@table} WHERE #{condition(connection, active)}"
+      # Every read runs this, so its values are bound, and a connection can prepare it once.
+      def active_query(column, token = nil)
+        sql = "SELECT #{column} FROM #{@table} WHERE recommender = ? AND tenant = ? AND state = 'active'"
+        sql += " AND token = ?" if token
+        Arel.sql(sql, @store.name, @store.tenant, *token)
       end
 
       # Returns the id.

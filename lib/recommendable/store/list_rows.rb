@@ -37,6 +37,7 @@ module Recommendable
       # given.
       def fetch(kind, keys, token: nil)
         return {} if keys.empty?
+        return fetch_one(kind, keys.first, token:) if keys.size == 1
 
         read(kind, token:) do |adapter, rows|
           adapter.with_keys(rows, keys.map { |key| adapter.blob(ListRows.key(key)) })
@@ -101,6 +102,11 @@ module Recommendable
 
       private
 
+      def fetch_one(kind, key, token:)
+        key = ActiveModel::Type::Binary::Data.new(ListRows.key(key))
+        read(kind, token:, bound: [key]) { |_adapter, rows| "#{rows} AND record_key = ?" }
+      end
+
       # Each statement starts at the key where the last ended. With just a LIMIT, it could pass over all that
       # was deleted before, or over all of another build.
       def delete_in_ranges(rows)
@@ -131,15 +137,17 @@ module Recommendable
         kind ? "build_id = (#{build}) AND kind = '#{kind}'" : "build_id = (#{build})"
       end
 
-      # One statement finds the build and reads its lists, so a switch or a prune cannot come between.
-      def read(kind, token:, build_id: nil)
+      # One statement finds the build and reads its lists, so a switch or a prune cannot come between. It is
+      # prepared if its keys are +bound+, since only then is it the same each time.
+      def read(kind, token:, build_id: nil, bound: nil)
         lists = @tables.read do |connection|
           adapter = Database.adapter_for(connection)
-          build = build_id || @store.builds.active_sql(connection, :id, token)
-          rows = yield adapter, "#{@table} WHERE #{condition(build, kind)}"
+          build = build_id ? Arel.sql(build_id.to_s) : @store.builds.active_query(:id, token)
+          rows = yield adapter, "#{@table} WHERE #{condition("?", kind)}"
           columns = %w[record_key list].map { |name| "#{adapter.select_blob(name)} AS packed_#{name}" }
+          query = Arel.sql("SELECT #{columns.join(", ")} FROM #{rows}", build, *bound)
 
-          found = connection.select_rows("SELECT #{columns.join(", ")} FROM #{rows}", LABEL)
+          found = connection.select_rows(bound ? query : Internals.compile(connection, query), LABEL)
           found.to_h { |key, list| [adapter.decode_blob(key), adapter.decode_blob(list)] }
         end
         return lists if lists.any? || token.nil? || @store.builds.active_token == token

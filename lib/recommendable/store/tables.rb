@@ -59,7 +59,9 @@ module Recommendable
 
       private
 
-      def quoted(name) = @model.adapter_class.quote_table_name(table_name(name))
+      def quoted(name) = adapter_class.quote_table_name(table_name(name))
+
+      def adapter_class = @adapter_class ||= @model.adapter_class
 
       def table_name(name)
         "#{ActiveRecord::Base.table_name_prefix}recommendable_#{name}#{ActiveRecord::Base.table_name_suffix}"
