@@ -39,7 +39,7 @@ module Recommendable
       def copy(record)
         attributes = record.instance_variable_get(:@attributes)
         copy = record.clone
-        copy.instance_variable_set(:@attributes, attributes.deep_dup)
+        copy.instance_variable_set(:@attributes, attributes.map(&:dup))
         copy
       end
 

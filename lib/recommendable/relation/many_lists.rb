@@ -22,8 +22,9 @@ module Recommendable
         rankings = rank(scopes.keys, SPARE * @limit, nil)
         lists = alike(scopes).flat_map do |scope, subjects|
           shown = first_within(scope, rankings.slice(*subjects))
-          records = @entity.load(scope, shown.values.flat_map(&:keys).uniq)
-          shown.map do |subject, ranking|
+          keys = keys_of(shown)
+          records = @entity.load(scope, keys)
+          without(shown, keys - records.keys).map do |subject, ranking|
             [subject, Impression.around(yield(subject), @table) { [copies(records, ranking), ranking] }]
           end
         end
@@ -41,25 +42,28 @@ module Recommendable
       end
 
       def first_within(scope, rankings)
-        present = @entity.present_keys(scope, rankings.values.flat_map(&:keys).uniq)
-        rankings = within(rankings, present)
+        keys = keys_of(rankings)
+        rankings = without(rankings, keys - @entity.present_keys(scope, keys))
         short = rankings.select { |_subject, ranking| ranking.size < @limit && !ranking.complete? }.keys
         if short.any?
           among = @entity.keys_in(scope)
-          rankings = rankings.merge(within(rank(short, @limit, among), among))
+          deeper = rank(short, @limit, among)
+          rankings = rankings.merge(without(deeper, keys_of(deeper) - among))
         end
         rankings.transform_values { |ranking| ranking.first(@limit) }
       end
 
-      def within(rankings, keys)
+      def keys_of(rankings) = rankings.values.flat_map(&:keys).uniq
+
+      def without(rankings, keys)
         keys = keys.to_set
-        rankings.transform_values { |ranking| ranking.select { |key| keys.include?(key) } }
+        rankings.transform_values { |ranking| ranking.without(keys) }
       end
 
       # A record has another score in each list, so each list gets its own copy.
       def copies(records, ranking)
-        found = ranking.select { |key| records.key?(key) }
-        @table.attach_scores(found.keys.map { |key| Internals.copy(records[key]) }, found.scores)
+        own = ranking.keys.map { |key| Internals.copy(records.fetch(key)) }
+        @table.attach_scores(own, ranking.scores)
       end
     end
   end

@@ -36,8 +36,10 @@ module Recommendable
       def select = at(keys.each_index.select { |position| yield keys[position] })
 
       def without(others)
+        return self if others.empty?
+
         others = others.to_set
-        others.empty? ? self : select { |key| others.exclude?(key) }
+        select { |key| others.exclude?(key) }
       end
 
       # Of a ranking that goes on, this gives only the start that later keys could not change.

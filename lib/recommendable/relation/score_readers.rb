@@ -18,7 +18,9 @@ module Recommendable
         def scores(record) = record.instance_variable_get(:@recommendable_scores).to_h
 
         def attach(record, name, score)
-          record.instance_variable_set(:@recommendable_scores, scores(record).merge(name => score))
+          earlier = record.instance_variable_get(:@recommendable_scores)
+          scores = earlier ? earlier.merge(name => score) : { name => score }
+          record.instance_variable_set(:@recommendable_scores, scores)
           return if record.is_a?(Marshaled) || !record.class.method_defined?(:marshal_dump)
 
           record.class.include(Marshaled)
