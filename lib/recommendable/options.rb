@@ -9,6 +9,8 @@ module Recommendable
     class << self
       # Returns the options, or raises for the first that is not in these groups or breaks its rule.
       def check(options, *groups, only: nil)
+        return options if options.empty?
+
         rules = rows(*groups).transform_values(&:rule)
         Rule.check_all(options, only ? rules.slice(*only) : rules)
       end

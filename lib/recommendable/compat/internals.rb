@@ -80,7 +80,10 @@ module Recommendable
 
       # Adds to a relation with one copy, where the public methods would make four.
       def extend_relation(relation, extension, join:, order:, limit:)
-        relation.clone.joins!(join).reorder!(order).limit!(limit).extending!(extension)
+        extended = relation.clone.joins!(join).limit!(limit)
+        extended.reordering_value = true
+        extended.order_values = [order]
+        extended.extending!(extension)
       end
 
       # The class that a model is switched to another shard through.

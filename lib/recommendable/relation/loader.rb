@@ -47,7 +47,7 @@ module Recommendable
         entity = @plan.table.entity
         keys = ranking.keys.first(limit)
         scope = Internals.plain_relation(@list.klass, @list.values.slice(*LOADING))
-        found = entity.with_keys(scope, keys).load(&@on_record)
+        found = entity.with_keys(scope, keys).load(&@on_record).records
         records = found.index_by { |record| entity.key_of(record) }.values_at(*keys)
         [@plan.table.attach_scores(records, ranking.scores), ranking] if records.all?
       end

@@ -95,7 +95,12 @@ module Recommendable
 
       def keys_in(scope) = @type.keys(scope.pluck(attribute))
 
-      def with_keys(scope, keys) = scope.where(key => @type.values(keys))
+      # Integers need no casting or quoting, which would be a tenth of the cost of a short lookup.
+      def with_keys(scope, keys)
+        return scope.where(key => @type.values(keys)) unless integer? && keys.any? && keys.all?(Integer)
+
+        scope.where(attribute.in(Arel.sql(keys.join(", "))))
+      end
 
       # Those of some keys that +scope+ has.
       def present_keys(scope, keys) = keys_in(with_keys(scope, keys))
