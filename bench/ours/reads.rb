@@ -3,6 +3,46 @@
 require_relative "../lib/app"
 require_relative "../lib/measure"
 
+# Users who are newer than the build, with ratings that are spread over the past year.
+class Newcomers
+  YEAR = 365 * 86_400
+  # So many of the build's books are left for recommending.
+  UNRATED = 200
+
+  def initialize
+    @random = Random.new(1)
+    @books = Book.ids
+  end
+
+  def with(count)
+    # Where the build has too few books, the oldest ratings are of others.
+    known = [count, @books.size - UNRATED].min
+    others = insert(Book, Array.new(count - known) { { title: "new" } })
+    User.find(insert(User, Array.new(10) { {} })).each do |user|
+      rate(user, others + @books.sample(known, random: @random))
+    end
+  end
+
+  private
+
+  def rate(user, books)
+    times = Array.new(books.size) { Time.now - @random.rand(YEAR.to_f) }.sort
+    rows = books.zip(times).map do |book_id, time|
+      { user_id: user.id, book_id:, stars: @random.rand(1..5), created_at: time, updated_at: time }
+    end
+    insert(Rating, rows)
+  end
+
+  # Returns the ids.
+  def insert(model, rows)
+    return [] if rows.empty?
+
+    ids = @books.first.is_a?(Integer) ? (model.maximum(:id) + 1..).first(rows.size) : rows.map { SecureRandom.uuid }
+    model.insert_all(rows.zip(ids).map { |row, id| row.merge(id:) })
+    ids
+  end
+end
+
 User.acts_as_recommendable :books, score: :stars
 books = Book.order(:id).limit(300).select { _1.similar_books.size == 10 }
 ids = books.to_h { [_1, _1.similar_books.ids] }
@@ -13,17 +53,13 @@ reads = {
   "similar_books.where(...)": [books, ->(book) { book.similar_books.where.not(title: nil).to_a }]
 }
 
-# These users are newer than the build, and their ratings are rolled back.
+# The newcomers are rolled back.
 ActiveRecord::Base.lease_connection.begin_transaction(joinable: false)
-random = Random.new(1)
-all_books = Book.ids
-[5, 100, [5000, all_books.size].min].each do |count|
-  users = Array.new(10) { User.create!(id: all_books.first.is_a?(Integer) ? User.maximum(:id) + 1 : SecureRandom.uuid) }
-  users.each do |user|
-    rated = all_books.sample(count, random:)
-    rows = rated.map { { user_id: user.id, book_id: _1, stars: random.rand(1..5) } }
-    Rating.insert_all(user.id.is_a?(Integer) ? rows : rows.map { _1.merge(id: SecureRandom.uuid) })
-  end
+newcomers = Newcomers.new
+[5, 100, 5000].each do |count|
+  users = newcomers.with(count)
+  abort "a list is short" unless users.all? { |user| user.recommended_books.to_a.size == 10 }
+
   reads[:"recommended_books, #{count} ratings"] = [users * 3, ->(user) { user.recommended_books.to_a }]
   reads[:"predicted_rating, #{count} ratings"] = [users, ->(user) { user.predicted_rating(books.first) }]
 end
