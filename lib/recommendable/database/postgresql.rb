@@ -106,7 +106,12 @@ module Recommendable
 
       def time(time) = "CAST(#{super} AS timestamp)"
 
-      def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+      # Numbers need no escapes, and JSON spells them several times as fast as the driver does.
+      def array(values)
+        return json(values).tr("[]", "{}") if values.all?(Numeric)
+
+        quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+      end
     end
   end
 end
