@@ -39,7 +39,7 @@ module Recommendable
       def copy(record)
         attributes = record.instance_variable_get(:@attributes)
         copy = record.clone
-        copy.instance_variable_set(:@attributes, attributes.deep_dup)
+        copy.instance_variable_set(:@attributes, attributes.map(&:dup))
         copy
       end
 
@@ -80,7 +80,10 @@ module Recommendable
 
       # Adds to a relation with one copy, where the public methods would make four.
       def extend_relation(relation, extension, join:, order:, limit:)
-        relation.clone.joins!(join).reorder!(order).limit!(limit).extending!(extension)
+        extended = relation.clone.joins!(join).limit!(limit)
+        extended.reordering_value = true
+        extended.order_values = [order]
+        extended.extending!(extension)
       end
 
       # The class that a model is switched to another shard through.

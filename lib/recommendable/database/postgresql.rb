@@ -54,8 +54,6 @@ module Recommendable
 
       # Until a new build has been analyzed, the planner would meet IN by reading all of the build's lists.
       def with_keys(rows, keys)
-        return super if keys.one?
-
         "unnest(ARRAY[#{keys.join(",")}]) AS wanted, " \
           "LATERAL (SELECT * FROM #{rows} AND record_key = wanted LIMIT 1) AS found"
       end
@@ -108,9 +106,16 @@ module Recommendable
 
       def whole_seconds(sql) = "floor(#{seconds(sql)})"
 
+      def stamp(sql) = seconds(sql)
+
       def time(time) = "CAST(#{super} AS timestamp)"
 
-      def array(values) = quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+      # Numbers need no escapes, and JSON spells them several times as fast as the driver does.
+      def array(values)
+        return json(values).tr("[]", "{}") if values.all?(Numeric)
+
+        quote(PG::TextEncoder::Array.new.encode(values, Encoding::UTF_8))
+      end
     end
   end
 end
