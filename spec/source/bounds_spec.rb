@@ -88,6 +88,17 @@ RSpec.describe "What a source reads" do
         expect(recommended).to contain_exactly(2, 4, 5)
       end
 
+      it "reads all of it where neither a key nor a time tells what is newest" do
+        library
+        table :ratings, { id: false }, user_id: :bigint, book_id: :bigint, stars: :integer, updated_at: :datetime
+        rate((1..6).to_h { [_1, (_1 % 3 * 2 + 1).then { |first| { first => 5, first + 1 => 5 } }] })
+        add User, [9]
+        11.times { Rating.create!(user_id: 9, book_id: 3, stars: 5) }
+        Rating.update_all(updated_at: nil)
+        Recommendable.recompute
+        expect(user(9).recommended_books.ids).to start_with(4).and contain_exactly(1, 2, 4, 5, 6)
+      end
+
       it "does the same for a signal" do
         library
         User.acts_as_recommendable(:books, min_overlap: 1) { signal :books, through: :ratings, score: :stars }

@@ -18,7 +18,7 @@ module Recommendable
       def unless_long(key)
         return @signal.history(key) unless @order
 
-        one_more = of_user(key).select(1).limit(1).offset(ROWS)
+        one_more = in_order(key).select(1).limit(1).offset(ROWS)
         @signal.history(key, Arel.sql("(#{one_more.to_sql}) IS NULL"))
       end
 
@@ -41,8 +41,11 @@ module Recommendable
 
       def of_user(key) = @rows.relation(@rows.user.node.eq(key))
 
+      # Rows with no time cannot be told apart by age, so they never make a history long.
+      def in_order(key) = of_user(key).where(@order.not_eq(nil))
+
       def oldest_to_read(key)
-        newest_first = of_user(key).where(@order.not_eq(nil)).order(@order.desc)
+        newest_first = in_order(key).order(@order.desc)
         rows = newest_first.select(@order).limit(1).offset(ROWS)
         Database.uncached(@rows.model) do |connection|
           connection.select_value(rows.to_sql, Database::Adapter::LABEL)
