@@ -16,6 +16,16 @@ jobs:
       - uses: actions/checkout@v4
       - run: .ci/run
 
+  arm:
+    runs-on: ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-latest]
+    steps:
+      - uses: actions/checkout@v4
+      - run: bin/test-arm
+
   specs:
     runs-on: ${{ matrix.runner }}
     strategy:
