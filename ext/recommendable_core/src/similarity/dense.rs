@@ -173,15 +173,64 @@ fn spread<C: Cell, const LANES: usize>(
     }
 }
 
-/// The innermost loop.
+/// Adds a segment's terms to the sums.
+///
+/// On ARM, each sum of a whole row takes 8 of the 32 vector registers, and the terms need more. That leaves room for
+/// two sums of integers or one of floats. Any more are added for a strip of the lanes at a time.
 #[inline(always)]
 fn add<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
+    sums: Sums<C::Term, SUMS, LANES>,
+    segment: &[Entry<C>],
+    panel: &[[C; LANES]],
+) -> Sums<C::Term, SUMS, LANES> {
+    if const { cfg!(not(target_arch = "aarch64")) || SUMS == 1 || SUMS == 2 && C::EXACT } {
+        add_rows::<C, M, SUMS, LANES>(sums, segment, |index| panel[index])
+    } else if const { C::EXACT } {
+        add_in_strips::<C, M, SUMS, LANES, 16>(sums, segment, panel)
+    } else if const { SUMS == 2 } {
+        add_in_strips::<C, M, SUMS, LANES, 8>(sums, segment, panel)
+    } else {
+        add_in_strips::<C, M, SUMS, LANES, 4>(sums, segment, panel)
+    }
+}
+
+#[inline(always)]
+fn add_in_strips<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize, const WIDTH: usize>(
     mut sums: Sums<C::Term, SUMS, LANES>,
     segment: &[Entry<C>],
     panel: &[[C; LANES]],
 ) -> Sums<C::Term, SUMS, LANES> {
+    assert!(LANES.is_multiple_of(WIDTH));
+    for strip in 0..LANES / WIDTH {
+        add_strip::<C, M, SUMS, LANES, WIDTH>(&mut sums, strip, segment, panel);
+    }
+    sums
+}
+
+/// Inlined, this would share the registers with the sums of the other strips. Every ARM function may use NEON.
+#[inline(never)]
+fn add_strip<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize, const WIDTH: usize>(
+    sums: &mut Sums<C::Term, SUMS, LANES>,
+    strip: usize,
+    segment: &[Entry<C>],
+    panel: &[[C; LANES]],
+) {
+    let earlier = std::array::from_fn(|sum| sums[sum].as_chunks().0[strip]);
+    let added = add_rows::<C, M, SUMS, WIDTH>(earlier, segment, |index| panel[index].as_chunks().0[strip]);
+    for (lanes, added) in sums.iter_mut().zip(added) {
+        lanes.as_chunks_mut().0[strip] = added;
+    }
+}
+
+/// The innermost loop.
+#[inline(always)]
+fn add_rows<C: Cell, M: Measure<SUMS>, const SUMS: usize, const LANES: usize>(
+    mut sums: Sums<C::Term, SUMS, LANES>,
+    segment: &[Entry<C>],
+    row_of: impl Fn(usize) -> [C; LANES],
+) -> Sums<C::Term, SUMS, LANES> {
     for entry in segment {
-        let row = panel[entry.index as usize];
+        let row = row_of(entry.index as usize);
         for (sum, lanes) in sums.iter_mut().enumerate() {
             for lane in 0..LANES {
                 lanes[lane] += M::term(sum, C::Term::from(row[lane]), C::Term::from(entry.value));
