@@ -125,7 +125,7 @@ struct Gram<'a> {
 impl WithSimd for Gram<'_> {
     type Output = Vec<f32>;
 
-    /// A square of LANES × LANES at a time, which stays in registers.
+    /// A square of LANES × LANES at a time, which stays in registers or near them.
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, simd: S) -> Vec<f32> {
         let Self { values, width } = self;

@@ -40,7 +40,7 @@ pub struct LeastSquares<'a, P> {
 impl<P: Problem> WithSimd for LeastSquares<'_, P> {
     type Output = ();
 
-    /// With its width known to the compiler, a vector stays in registers.
+    /// With its width known to the compiler, a vector stays in registers as far as it fits.
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         match self.vector.len() {

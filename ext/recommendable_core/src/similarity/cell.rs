@@ -42,7 +42,8 @@ impl Term for u16 {
 
     #[inline(always)]
     fn gap(self, other: u16) -> u16 {
-        self.abs_diff(other)
+        // On ARM this takes fewer registers than `abs_diff`.
+        self.max(other) - self.min(other)
     }
 
     #[inline(always)]
