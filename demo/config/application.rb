@@ -9,7 +9,7 @@ require "recommendable"
 
 module Demo
   class Application < Rails::Application
-    config.load_defaults 7.2
+    config.load_defaults Rails::VERSION::STRING.to_f
     config.root = File.expand_path("..", __dir__)
     config.eager_load = false
     config.enable_reloading = true
