@@ -12,7 +12,7 @@ gem "puma"
 gem "railties", rails
 gem "sidekiq"
 
-gem "mysql2"
+gem ENV.fetch("MYSQL_ADAPTER", "mysql2")
 gem "pg"
 gem "sqlite3"
 

@@ -35,7 +35,7 @@ jobs:
           - { ruby: "3.1", rails: "~> 7.2.0", postgres: "12", mysql: "mariadb:10.6", runner: ubuntu-latest }
           - { ruby: "3.3", rails: "~> 8.0.0", postgres: "15", mysql: "mysql:8.0", runner: ubuntu-latest }
           - { ruby: "3.4", rails: "~> 8.1.0", postgres: "17", mysql: "mariadb:11.4", runner: ubuntu-24.04-arm }
-          - { ruby: "4.0", rails: "~> 8.1.0", postgres: "18", mysql: "mysql:8.4", runner: ubuntu-latest }
+          - { ruby: "4.0", rails: "~> 8.1.0", postgres: "18", mysql: "mysql:8.4", adapter: trilogy, runner: ubuntu-latest }
     services:
       postgres:
         image: postgres:${{ matrix.postgres }}
@@ -47,6 +47,7 @@ jobs:
         ports: ["3306"]
     env:
       RAILS_VERSION: ${{ matrix.rails }}
+      MYSQL_ADAPTER: ${{ matrix.adapter || 'mysql2' }}
     steps:
       - uses: actions/checkout@v4
       - run: sudo apt-get update -qq && sudo apt-get install -qq libclang-dev libmariadb-dev redis-server
@@ -57,4 +58,4 @@ jobs:
       - run: bundle exec rake spec
         env:
           RECOMMENDABLE_POSTGRES_URL: postgresql://postgres@127.0.0.1:${{ job.services.postgres.ports['5432'] }}/postgres
-          RECOMMENDABLE_MYSQL_URL: mysql2://root@127.0.0.1:${{ job.services.mysql.ports['3306'] }}/recommendable?encoding=utf8mb4
+          RECOMMENDABLE_MYSQL_URL: ${{ env.MYSQL_ADAPTER }}://root@127.0.0.1:${{ job.services.mysql.ports['3306'] }}/recommendable?encoding=utf8mb4
