@@ -176,7 +176,7 @@ RSpec.describe "Recommendations" do
       builds = Recommendable.recompute
       result = Recommendable.evaluate(User, :books, split: :random, k: 3, relevant: :liked)
       expect([result.ndcg, -result.rmse]).to match([be > result.baseline.ndcg, be > -result.baseline.rmse])
-      expect(Recommendable.evaluate(holdout: 0.1).users).to eq(1)
+      expect(Recommendable.evaluate(split: :time, holdout: 0.1).users).to eq(1)
       expect(Recommendable.status).to eq(builds)
     end
   end
