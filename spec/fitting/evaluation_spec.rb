@@ -103,6 +103,13 @@ RSpec.describe "Evaluation" do
     expect(table).to match(/your trending +trending\nnDCG +0\.2500 +0\.5000/)
   end
 
+  it "calls a near tie a tie" do
+    figures = Recommendable::Fitting::Figures
+    others = { baseline: figures.new(ndcg: 0.097), trending: figures.new(ndcg: 0.2) }
+    expect(figures.new(algorithm: :ridge, ndcg: 0.1, **others).to_s)
+      .to include("do about as well as showing everyone the most popular items, and worse than the trending ones")
+  end
+
   it "prints a table beside the baseline and the similar-items lists" do
     expect(Recommendable.evaluate(groups).to_s)
       .to include("most popular", "similar items", "of users got at least one", "do better than")

@@ -4,6 +4,9 @@ module Recommendable
   module Fitting
     # An evaluation's figures as a table that needs no background to read.
     class EvaluationTable
+      # A smaller lead is taken for a tie.
+      CLEAR_LEAD = 1.05
+
       Row = Struct.new(:label, :style, :meaning)
 
       ROWS = {
@@ -66,7 +69,7 @@ module Recommendable
         "The recommendations do #{popular}#{trending}."
       end
 
-      def beats?(other) = @figures.ndcg > other.ndcg
+      def beats?(other) = @figures.ndcg > CLEAR_LEAD * other.ndcg
 
       def to_s
         lines = rows.map do |name, row|
@@ -79,7 +82,11 @@ module Recommendable
 
       private
 
-      def comparison(other) = beats?(other) ? "better than" : "no better than"
+      def comparison(other)
+        return "better than" if beats?(other)
+
+        other.ndcg > CLEAR_LEAD * @figures.ndcg ? "worse than" : "about as well as"
+      end
 
       def line(label, cells, meaning = nil)
         padded = cells.map { |cell| cell.rjust(15) }
