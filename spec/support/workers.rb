@@ -12,8 +12,10 @@ class Workers
     @app = app
     @pids = []
     socket = "#{app.folder}/redis.sock"
+    # Sidekiq brings its own adapter to a newer Rails, if it is loaded before the app starts.
+    application = File.read("#{app.folder}/config/application.rb")
+    app.write "config/application.rb", application.sub("module Demo", %(require "sidekiq"\n\n\\0))
     app.write "config/initializers/sidekiq.rb", <<~RUBY
-      require "sidekiq"
       %i[configure_server configure_client].each { |side| Sidekiq.send(side) { _1.redis = { url: "unix://#{socket}" } } }
       ActiveJob::Base.queue_adapter = :sidekiq
     RUBY
