@@ -17,7 +17,7 @@ class Workers
     app.write "config/application.rb", application.sub("module Demo", %(require "sidekiq"\n\n\\0))
     app.write "config/initializers/sidekiq.rb", <<~RUBY
       %i[configure_server configure_client].each { |side| Sidekiq.send(side) { _1.redis = { url: "unix://#{socket}" } } }
-      ActiveJob::Base.queue_adapter = :sidekiq
+      Rails.application.config.after_initialize { ActiveJob::Base.queue_adapter = :sidekiq }
     RUBY
     options = ["--port", "0", "--unixsocket", socket, "--save", ""]
     @pids << spawn("redis-server", *options, chdir: app.folder, out: File::NULL)

@@ -28,8 +28,9 @@ const K: usize = 10;
 /// With a smaller share of repeats, a user's own items are no likelier than others.
 const LEAST_REPEATS: f32 = 0.02;
 
-/// Where the trending list alone gets this share of the best mix's gain, a mix with more of it may do better.
-const NEAR: f64 = 0.5;
+/// Where the trending list alone gets this share of the best mix's gain, a mix with more of it may do better. It is
+/// not tried sooner, since it narrows the lists.
+const NEAR: f64 = 0.9;
 
 const MOST_EVENTS: usize = 2_000_000;
 const MOST_USERS: usize = 10_000;
